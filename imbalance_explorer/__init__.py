@@ -1,0 +1,8 @@
+"""See what class imbalance does to a classifier, then build a good one.
+
+The public names are listed in `__init__.pyi`. Each loads on first use, which keeps the import instant.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

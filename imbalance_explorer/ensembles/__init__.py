@@ -1,0 +1,1 @@
+"""A pool of classifiers, its Pareto front, and ensembles chosen from it."""

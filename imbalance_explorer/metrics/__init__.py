@@ -1,0 +1,1 @@
+"""Confusion-matrix formulas, thresholds and intervals."""

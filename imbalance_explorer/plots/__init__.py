@@ -1,0 +1,1 @@
+"""Results in, figures out. Shared by the app, notebooks and reports."""

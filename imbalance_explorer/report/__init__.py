@@ -1,0 +1,1 @@
+"""Results in, one static HTML file out."""

@@ -1,0 +1,1 @@
+"""Ways to rebalance training rows."""

@@ -1,0 +1,1 @@
+"""What each page knows, its saved form, and background jobs. No widgets."""

@@ -1,0 +1,1 @@
+"""The thesis's experiments: error ratio, ratio sweeps, method comparison and rank tests."""

@@ -1,0 +1,1 @@
+"""The Panel pages and the shell around them: layout and wiring only."""
