@@ -1,0 +1,56 @@
+"""Spreading independent tasks over cores, or over a Dask cluster, through joblib."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import takewhile
+from typing import TypeVar
+
+import sklearn.neighbors  # noqa: F401  loads the BLAS and OpenMP libraries, so that they are found below
+from joblib import Parallel, delayed, parallel_config
+from threadpoolctl import ThreadpoolController
+
+Result = TypeVar("Result")
+Stopped = Callable[[], bool]
+_libraries = cache(ThreadpoolController)
+
+
+def never() -> bool:
+    return False
+
+
+def run_tasks(
+    tasks: Iterable[Callable[[], Result]], n_jobs: int | None, stopped: Stopped = never
+) -> Iterator[Result]:
+    """Results in the order that they finish. Once `stopped()`, no more tasks start.
+
+    The heavy loops release the GIL, so threads are the default: they start at once and share the data.
+    """
+    calls = (delayed(_on_one_core)(task) for task in takewhile(lambda _: not stopped(), tasks))
+    spread = Parallel(
+        n_jobs, prefer="threads", return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs"
+    )
+    with _libraries().limit(limits=1):  # BLAS's limit is process-wide: tasks must not lift it for each other
+        yield from spread(calls)
+
+
+def _on_one_core(task: Callable[[], Result]) -> Result:
+    # Sums inside BLAS and OpenMP depend on their thread count, and results must not depend on the workers.
+    with _libraries().limit(limits=1):
+        return task()
+
+
+@contextmanager
+def on_dask(scheduler: str | None) -> Iterator[None]:
+    """Send the tasks of this block to the Dask scheduler at that address, if one is given."""
+    if scheduler is None:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ValueError(
+            'A scheduler needs Dask. From the project\'s folder, run pip install ".[dask]".'
+        ) from None
+    with Client(scheduler, timeout=10), parallel_config(backend="dask"):
+        yield
