@@ -1,0 +1,81 @@
+"""A table with its target chosen: what everything else trains on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+
+import pandas as pd
+
+from ..arrays import BoolArray, IntArray
+from .checks import check
+from .errors import quoted
+from .findings import Finding
+from .table import Table
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Features `X`, with text and gaps as they came, and labels `y`, True for positive."""
+
+    table: Table
+    X: pd.DataFrame
+    y: BoolArray
+    groups: IntArray | None  # rows that share a number stay on one side of every split
+    group_column: str | None
+    target: str
+    target_guessed: bool
+    positive: tuple[str, ...]
+    labels: dict[str, int]  # commonest first
+    left_out: dict[str, str]
+    notes: tuple[Finding, ...]  # the findings that loading gave for free
+    lines: pd.Index
+
+    @property
+    def name(self) -> str:
+        return self.table.name
+
+    @property
+    def positive_name(self) -> str:
+        return " or ".join(self.positive)
+
+    @property
+    def negative_name(self) -> str:
+        rest = [label for label in self.labels if label not in self.positive]
+        if len(rest) == 1:
+            return rest[0]
+        return (
+            f"not {self.positive_name}"
+            if len(self.positive) == 1
+            else f"neither {' nor '.join(self.positive)}"
+        )
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """What the user should know. The checks that read every row run on first use."""
+        return (*self.notes, *check(self.X, self.y, self.lines))
+
+    def summary(self) -> dict[str, str]:
+        """The main facts, by caption."""
+        positives = int(self.y.sum())
+        return {
+            "Rows": f"{len(self.y):,}",
+            "Features": f"{self.X.shape[1]:,}",
+            "Target": quoted(self.target) + (" (guessed)" if self.target_guessed else ""),
+            "Positive": f"{positives:,} {quoted(self.positive_name)} ({self.y.mean():.2%})",
+            "Negative": f"{len(self.y) - positives:,} {quoted(self.negative_name)}",
+        }
+
+    def __repr__(self) -> str:
+        facts = ", ".join(f"{caption.lower()} {fact}" for caption, fact in self.summary().items())
+        return f"<Dataset {quoted(self.name)}: {facts}>"
+
+    def _repr_html_(self) -> str:
+        facts = "".join(
+            f"<tr><th>{key}</th><td>{escape(fact)}</td></tr>" for key, fact in self.summary().items()
+        )
+        findings = "".join(f"<li>{escape(finding.message)}</li>" for finding in self.findings)
+        # The classes stop notebooks from setting text between dollar signs as maths.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><b>{escape(self.name)}</b>'
+            f"<table>{facts}</table><ul>{findings}</ul></div>"
+        )

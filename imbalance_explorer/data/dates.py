@@ -1,0 +1,40 @@
+"""Dates as people write them: 2024-01-31, 31.01.2024, 1/31/24 or 31 Jan 2024, perhaps with a time."""
+
+import pandas as pd
+
+MONTH_FIRST, DAY_FIRST = "with the month first", "with the day first"
+
+_TIME = r"(?:(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AaPp][Mm])? ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)?)?"
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAYS = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?",
+    r"\d\d?[-/.]\d\d?[-/.]\d{4}",
+    r"\d\d?[-/]\d\d?[-/]\d\d|\d\d\.\d\d\.\d\d",  # 1.2.10 is a version
+    rf"\d\d?[- ]{_MONTH}[- ](?:\d\d)?\d\d|{_MONTH} \d\d?,? \d{{4}}",
+)
+LOOKS_LIKE_DATE = f"(?:{'|'.join(_DAYS)}){_TIME}"
+_YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})"
+
+
+def readings(text: pd.Series) -> dict[str, pd.Series]:
+    """Read the cells in each order, with NaT where they do not fit it. Times with a zone become UTC."""
+    text = text.where(text.str.fullmatch(LOOKS_LIKE_DATE))
+    for years, century in (("[0-5]\\d|6[0-8]", "20"), ("\\d\\d", "19")):  # as strptime does
+        text = text.str.replace(rf"^(\d\d?)[-/.](\d\d?)[-/.]({years})\b", rf"\1/\2/{century}\3", regex=True)
+    year_last = text.str.match(_YEAR_LAST)
+    if not year_last.any():
+        return dict.fromkeys((MONTH_FIRST, DAY_FIRST), _parse(text))
+    found = {}
+    for order, month, day in ((MONTH_FIRST, r"\1", r"\2"), (DAY_FIRST, r"\2", r"\1")):
+        # pandas would quietly swap a month of 13 with the day.
+        year_first = text.str.replace(_YEAR_LAST, rf"\3-{month}-{day}", regex=True)
+        found[order] = _parse(year_first.where(~year_last | year_first.str.match(r"\d{4}-(?:0?\d|1[0-2])-")))
+    return found
+
+
+def without_zone(dates: pd.Series) -> pd.Series:
+    return pd.to_datetime(dates, utc=True).dt.tz_localize(None).dt.as_unit("us")
+
+
+def _parse(text: pd.Series) -> pd.Series:
+    return without_zone(pd.to_datetime(text, format="mixed", errors="coerce", utc=True))

@@ -1,0 +1,159 @@
+"""Find the table among what people put around it: titles, units, empty rows and totals."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median
+
+import pandas as pd
+
+from .cells import GAPS, as_text, cell_text
+from .dates import LOOKS_LIKE_DATE
+from .errors import DataError, counted, listed, quoted
+from .findings import Finding
+from .numerals import LOOKS_NUMERIC
+from .table import Grid
+
+HEAD_ROWS = 120  # enough to see what the data looks like below a long preamble
+_VALUE = re.compile(f"{LOOKS_NUMERIC}|{LOOKS_LIKE_DATE}")
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|итого:?|всего:?", re.IGNORECASE)
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Positions among the first rows of a file."""
+
+    header: int | None
+    start: int  # of the data
+    skipped: list[int]
+
+
+def find_layout(head: Sequence[Row]) -> Layout:
+    """Take as the header the fullest row above the first that looks like the data below it."""
+    rows = {i: [cell.strip() for cell in row] for i, row in enumerate(head) if "".join(row).strip()}
+    if not rows:
+        raise DataError("The file is empty.")
+    order = list(rows)
+    body = [rows[i] for i in order[len(order) // 2 :]]
+    width, usual = median(map(len, body)), median(map(_filled, body))
+    numeric = {j for j, cells in enumerate(_by_column(body)) if _mostly_values(cells)}
+
+    def is_data(i: int) -> bool:
+        return _likeness(rows[i], [rows[k] for k in order if k > i], numeric) > 0
+
+    solid = [i for i in order if _filled(rows[i]) > usual / 2 and len(rows[i]) >= width - 1]
+    first = next((i for i in solid[:40] if _filled(rows[i]) >= usual and is_data(i)), None)
+    above = solid[:1] if first is None else [i for i in solid if i < first and not is_data(i)]
+    header = max(above, key=lambda i: len(set(rows[i]) - {""}), default=None)
+    if header is None:
+        start = next(i for i in order if (len(rows[i]) >= width and is_data(i)) or i == first)
+    else:
+        below = [i for i in order if i > header]
+        start = below[0] if below else header + 1
+        if len(below) > 1 and _is_units(rows[start], numeric) and not is_data(start):
+            start = below[1]
+    return Layout(header, start, [i for i in order if i < start and i != header])
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _by_column(rows: Sequence[Row]) -> list[list[str]]:
+    width = max(map(len, rows), default=0)
+    return [[row[j] for row in rows if j < len(row) and row[j] not in GAPS] for j in range(width)]
+
+
+def _mostly_values(cells: Sequence[str]) -> bool:
+    return sum(bool(_VALUE.fullmatch(cell)) for cell in cells) > 0.8 * len(cells)
+
+
+def _is_units(row: Row, numeric: set[int]) -> bool:
+    cells = [cell for j, cell in enumerate(row) if j in numeric and cell not in GAPS]
+    return bool(cells) and not any(map(_VALUE.fullmatch, cells))
+
+
+def _likeness(row: Row, below: Sequence[Row], numeric: set[int]) -> int:
+    """Vote, cell by cell, on whether a row is data (above zero) or names."""
+    numbers = categories = 0
+    columns = _by_column(below)
+    for j, cell in enumerate(row):
+        seen = columns[j] if j < len(columns) else []
+        if cell in GAPS:
+            continue
+        if j in numeric:
+            numbers += 1 if _VALUE.fullmatch(cell) else -1
+        elif seen.count(cell) > 1 or (cell in seen and len(below) < 20):
+            categories += 1
+        elif len(set(seen)) < len(seen) / 2:
+            categories -= 1
+    # Columns named 0, 1, 2 or 2021, 2022, 2023.
+    whole = [int(cell) for cell in row if re.fullmatch("[0-9]{1,4}", cell)]
+    steps = {b - a for a, b in pairwise(whole)}
+    is_series = len(whole) >= max(2 if categories < 0 else 3, len(numeric) - 1) and steps == {1}
+    if below and is_series and categories <= 0:
+        return -1
+    return 2 * numbers + categories
+
+
+def unique_names(header: Iterable[object]) -> tuple[list[str], list[Finding]]:
+    """Name unnamed columns by their position, and number the repeats of a name."""
+    given = [" ".join(cell_text(name).split()) or f"column_{j}" for j, name in enumerate(header)]
+    names: dict[str, None] = {}
+    findings, reserved = [], set(given)
+    for name in given:
+        unique, copy = name, 1
+        while unique in names or (copy > 1 and unique in reserved):
+            copy += 1
+            unique = f"{name} ({copy})"
+        if copy > 1:
+            message = (
+                f"The column name {quoted(name)} is repeated, so the later one is called {quoted(unique)}."
+            )
+            findings.append(Finding("repeated name", message, unique))
+        names[unique] = None
+    return list(names), findings
+
+
+def tidy(grid: Grid, header: Row | None, skipped: Sequence[int] = ()) -> Grid:
+    """Name the columns, and take out the rows and columns that are not data."""
+    blank = _rows_equal_to(grid.cells, [""] * grid.cells.shape[1])
+    cells = grid.cells.drop(index=blank) if len(blank) else grid.cells
+    if cells.empty:
+        raise DataError("The file has no rows of data.")
+    given = [name.strip() for name in header or [""] * cells.shape[1]]
+    repeats = list(_rows_equal_to(cells, given)) if header else []
+    last = next(filter(None, (cell_text(cell).strip() for cell in cells.iloc[-1])))
+    is_total = len(cells) > 2 and _TOTAL.fullmatch(last) and not (cells.iloc[:-1] == last).any(axis=None)
+    totals = [cells.index[-1]] if is_total else []
+    findings = list(grid.findings)
+    for lines, what in (
+        (skipped, "above the data"),
+        (repeats, "repeating the header"),
+        (totals, "of totals"),
+    ):
+        if lines:
+            message = f"Left out {counted(len(lines), grid.place)} {what}: {grid.place} {listed(lines)}."
+            findings.append(Finding("skipped", message))
+    cells = cells.drop(index=repeats + totals) if repeats or totals else cells
+    used = [j for j, name in enumerate(given) if name or _has_text(cells.iloc[:, j])]
+    names, repeated = unique_names(given[j] for j in used)
+    if header is None:
+        message = f"The file has no header, so its columns are called {names[0]} to {names[-1]}."
+        findings.append(Finding("no header", message))
+    cells = cells.iloc[:, used].set_axis(names, axis=1)
+    return replace(grid, cells=cells, findings=(*findings, *repeated), has_header=header is not None)
+
+
+def _has_text(column: pd.Series) -> bool:
+    return bool(as_text(column[:100]).notna().any() or column.astype("str").str.strip().ne("").any())
+
+
+def _rows_equal_to(cells: pd.DataFrame, row: Row) -> pd.Index:
+    for j, cell in enumerate(row):
+        if len(cells):
+            cells = cells[cells.iloc[:, j].astype("str").str.strip() == cell]
+    return cells.index

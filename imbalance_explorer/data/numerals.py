@@ -1,0 +1,75 @@
+"""Numbers as people write them: 1,234.5 or 1.234,5 or 1 234,5, perhaps with a unit."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+POINT, COMMA = "with a decimal point", "with a decimal comma"
+
+_EXPONENT = r"(?:[eE][+-]?[0-9]+)?"
+_PATTERNS = {
+    notation: rf"[+-]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2}})*(?:{group}[0-9]{{3}})+)"
+    rf"(?:{mark}[0-9]*)?|{mark}[0-9]+){_EXPONENT}"
+    for notation, mark, group in ((POINT, r"\.", "[, '’]"), (COMMA, ",", "[ '’]"))
+}
+# Points never group in twos, or the date 1.12.202 and many codes would be numbers.
+_PATTERNS[COMMA] += r"|[+-]?[1-9][0-9]{0,2}(?:\.[0-9]{3})+(?:,[0-9]*)?"
+_CURRENCY = "[$€£¥₽₹]"
+_UNIT = rf"{_CURRENCY}|%| ?[A-Za-zА-Яа-яµμ°][A-Za-zА-Яа-я/²³]{{0,9}}\.?"
+_EITHER_WAY = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+
+LOOKS_NUMERIC = (
+    rf"[-+−(]?{_CURRENCY}? ?[-+−]?[.,]?\d[\d.,'’\s]*{_EXPONENT}\)? ?(?:{_UNIT})?|[+-]?(?i:inf|infinity)"
+)
+
+
+def plain_numbers(text: pd.Series) -> pd.Series | None:
+    """Convert a column in which every cell is a number as programs write them. This is the fast path."""
+    cells = pa.array(text)
+    try:
+        cells[:100].cast(pa.float64())  # a cast that fails still goes through every cell
+        values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    if (np.abs(values) >= 2**53).any() and text.str.fullmatch("-?[0-9]{1,18}").all():
+        values = cells.cast(pa.int64()).to_numpy(zero_copy_only=False)  # floats would merge long identifiers
+    return pd.Series(values, index=text.index, copy=False)
+
+
+def plain_notation(text: pd.Series, values: pd.Series) -> tuple[str | None, bool]:
+    """Say whether plain numbers prove a decimal point, and whether they could all be thousands instead."""
+    for rows in (slice(200), slice(None)):
+        pointed = text.iloc[rows][
+            (values.iloc[rows] != values.iloc[rows].round()) & values.iloc[rows].notna()
+        ]
+        if not pointed.str.fullmatch(_EITHER_WAY).all():
+            return POINT, False
+    return None, bool(text.str.contains(".", regex=False).any() and text.str.fullmatch(_EITHER_WAY).any())
+
+
+def strip_unit(text: pd.Series) -> tuple[pd.Series, str]:
+    """Remove the commonest unit or currency sign. Cells in any other unit then fail to be numbers."""
+    text = text.str.replace("−", "-").str.replace("[\xa0\u202f\u2009]", " ", regex=True)
+    text = text.str.replace(r"^\((.*[0-9].*)\)$", r"-\1", regex=True)  # accountants' negatives
+    before, after = rf"^([+-]?)({_CURRENCY}) ?([-0-9.,' ]+)$", rf"^([-+0-9.,' ]*[0-9]) ?({_UNIT})$"
+    for pattern, unit_group, number in ((before, r"\2", r"\1\3"), (after, r"\2", r"\1")):
+        marked = text[text.str.fullmatch(pattern)]
+        # A unit on a few cells, as in "5more" or "10k", changes their meaning.
+        if len(marked) > (0 if pattern is before else len(text) / 2):
+            units = marked.str.replace(pattern, unit_group, regex=True).str.strip()
+            unit = units.mode().iloc[0]
+            bare = marked[units == unit].str.replace(pattern, number, regex=True)
+            return bare.reindex(text.index).fillna(text), unit
+    return text, ""
+
+
+def readings(text: pd.Series) -> dict[str, pd.Series]:
+    """Read the cells in each notation, with NaN where they do not fit it."""
+    infinite = text.str.fullmatch(r"(?i)[+-]?(?:inf|infinity|∞)")
+    found = {}
+    for notation, groups in ((POINT, "[, '’]"), (COMMA, "[. '’]")):
+        fitting = text.where(text.str.fullmatch(f"(?:{_PATTERNS[notation]})"))
+        plain = fitting.str.replace(groups, "", regex=True).str.replace(",", ".")
+        values = pa.array(plain).cast(pa.float64()).to_numpy(zero_copy_only=False)
+        found[notation] = pd.Series(values, index=text.index).mask(infinite, np.inf)
+    return found
