@@ -4,7 +4,9 @@ Each command imports what it needs, so that --help is instant.
 """
 
 import functools
+import io
 import json
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -30,6 +32,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="imbalance-explorer", prog_name="imbalance-explorer")
 def main() -> None:
     """See what class imbalance does to a classifier, then build a good one."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a column name's letters
 
 
 _DATA_OPTIONS: dict[str, dict[str, Any]] = {

@@ -1,6 +1,7 @@
 """Cells as text: how any value is written, what counts as a gap, and when two spellings are one label."""
 
 import re
+import unicodedata
 from datetime import datetime, time
 from decimal import Decimal
 
@@ -54,7 +55,12 @@ def as_text(column: pd.Series) -> pd.Series:
     return text.mask(gaps) if gaps.any() else text
 
 
+def folded(text: str) -> str:
+    """Remove what the eye skips: case, the kind and number of spaces, and how accents are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
+
+
 def label_key(value: object) -> str | Decimal:
     """Reduce a label to what matters, so that "Yes" meets "yes " and 1 meets "1.0"."""
-    text = " ".join(cell_text(value).split()).casefold()
+    text = folded(cell_text(value))
     return Decimal(text) if re.fullmatch(r"[+-]?\d+(\.\d*)?", text) else text

@@ -1,14 +1,14 @@
 """Give each column of cells its type: numbers, dates or text."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
 from . import dates, numerals
-from .cells import as_text
+from .cells import as_text, folded
 from .errors import counted, quoted
 from .findings import Finding
 from .table import Form, Grid, Table
@@ -21,7 +21,7 @@ class _Column:
     values: pd.Series
     form: Form
     findings: tuple[Finding, ...] = ()
-    doubt: pd.Series | None = None  # the cells that read differently in the other notation
+    doubt: pd.Series = field(default_factory=pd.Series)  # cells that the other notation reads differently
 
 
 def typed(grid: Grid, name: str, known: Mapping[str, Form] | None = None) -> Table:
@@ -31,11 +31,11 @@ def typed(grid: Grid, name: str, known: Mapping[str, Form] | None = None) -> Tab
     columns = {label: _read(cells[label], known.get(label)) for label in cells}
     proven = {(column.form.kind, column.form.notation) for column in columns.values() if column.form.notation}
     for label, column in columns.items():
-        if column.doubt is not None:
+        if len(column.doubt):
             others = [notation for kind, notation in proven if kind == column.form.kind]
-            before = known[label].notation if label in known else None
-            notation = others[0] if len(others) == 1 else before
-            columns[label] = _settle(cells[label], column, column.doubt, notation, grid.delimiter)
+            before = known.get(label)
+            notation = others[0] if len(others) == 1 else before.notation if before else None
+            columns[label] = _settle(cells[label], column, before, notation, grid.delimiter)
     columns = {label: _finite(column, label) for label, column in columns.items()}
     frame = pd.DataFrame({label: column.values.array for label, column in columns.items()}, copy=False)
     findings = (*grid.findings, *(finding for column in columns.values() for finding in column.findings))
@@ -71,9 +71,8 @@ def _plain(cells: pd.Series, text: pd.Series) -> _Column | None:
     values = numerals.plain_numbers(text)
     if values is None:
         return None
-    notation, doubtful = numerals.plain_notation(text, values)
-    doubt = text[text.str.contains(".", regex=False) & _typed_in(cells)] if doubtful else ()
-    return _Column(_whole(values), Form("number", notation), doubt=doubt if len(doubt) else None)
+    notation, doubt = numerals.plain_notation(text[_typed_in(cells)] if cells.dtype == object else text)
+    return _Column(_whole(values), Form("number", notation), doubt=doubt)
 
 
 def _typed_in(cells: pd.Series) -> np.ndarray:
@@ -94,7 +93,9 @@ def _written(
     if form.kind == "number":
         distinct, unit = numerals.strip_unit(distinct)
     readings = (numerals if form.kind == "number" else dates).readings(distinct)
-    fits = {name: values.notna().sum() for name, values in readings.items()}
+    typed_in = _typed_in(cells)
+    voters = np.bincount(codes[typed_in & (codes >= 0)], minlength=len(distinct)) > 0
+    fits = {name: values[voters].count() for name, values in readings.items()}
     if max(fits.values()) > min(fits.values()):
         notation = max(fits, key=lambda name: fits[name])
     first, second = sorted(readings, key=lambda name: name != notation)
@@ -107,7 +108,6 @@ def _written(
     strays = text[column.isna() & text.notna()]
     if not known and not _mostly(values.nunique(), column.count(), strays):
         return None
-    typed_in = _typed_in(cells)
     if form.kind == "number" and not typed_in.all():
         column = column.where(typed_in, cells.mask(typed_in).astype(float))
     doubt = text[by_row(other.where(other != values)).notna() & typed_in]
@@ -120,7 +120,7 @@ def _written(
         _whole(column) if form.kind == "number" else column,
         Form(form.kind, notation, unit),
         tuple(findings),
-        doubt if len(doubt) and notation is None else None,
+        doubt if notation is None else doubt.iloc[:0],
     )
 
 
@@ -134,17 +134,18 @@ def _mostly(distinct: int, count: int, strays: pd.Series) -> bool:
 
 def _strays(name: str, form: Form, strays: pd.Series) -> Finding:
     said = (
-        f"Column {quoted(name)} holds {form.kind}s, apart from {counted(len(strays), 'cell')} read as missing, "
-        f"starting on {strays.index.name} {strays.index[0]:,}"
+        f"Column {quoted(name)} holds {form.kind}s, apart from {counted(len(strays), 'cell')} "
+        f"read as missing, starting on {strays.index.name} {strays.index[0]:,}"
     )
     return Finding("stray", f"{said} ({quoted(strays.iloc[0])}).", name, f"{said}.")
 
 
 def _settle(
-    cells: pd.Series, column: _Column, doubt: pd.Series, notation: str | None, delimiter: str | None
+    cells: pd.Series, column: _Column, known: Form | None, notation: str | None, delimiter: str | None
 ) -> _Column:
     """Read cells like 1,234 or 01/02/2024 in the given notation. Without one, guess and say so."""
-    example, name = doubt.iloc[0], str(cells.name)
+    doubt, name = column.doubt, str(cells.name)
+    example = doubt.iloc[0]
     if column.form.kind == "date":
         guess, customary = (dates.DAY_FIRST, True) if "." in example[:3] else (dates.MONTH_FIRST, False)
         advice = "write the dates as year-month-day"
@@ -154,7 +155,7 @@ def _settle(
         advice = "save the numbers with a decimal point and no thousands separator"
     chosen = notation or guess
     if chosen not in (numerals.POINT, dates.MONTH_FIRST):  # these two are how it has been read so far
-        column = _read(cells, column.form, chosen) if not column.form.unit else _read(cells, None, chosen)
+        column = _read(cells, known, chosen)
     column = replace(column, form=replace(column.form, notation=chosen))
     if notation or customary:
         return column
@@ -167,15 +168,15 @@ def _settle(
 
 
 def _one_spelling(text: pd.Series, name: str) -> _Column:
-    """Merge categories that differ only in case. Codes of one or two letters often differ so on purpose."""
+    """Merge categories that look alike. Codes of one or two letters often differ in case on purpose."""
     counts = text.value_counts()
     commonest: dict[str, str] = {}
     words = [word for word in counts.index if len(word) > 2] if len(counts) <= 1000 else []
-    spellings = {word: commonest.setdefault(word.casefold(), word) for word in words}
+    spellings = {word: commonest.setdefault(folded(word), word) for word in words}
     odd = {word: usual for word, usual in spellings.items() if word != usual}
     if not odd:
         return _Column(text, _TEXT)
-    said = f"In column {quoted(name)}, values that differ only in case are read as one"
+    said = f"In column {quoted(name)}, values that differ only in case or spacing are read as one"
     example = " and ".join(map(quoted, next(iter(odd.items()))))
     return _Column(
         text.replace(odd), _TEXT, (Finding("spelling", f"{said}, like {example}.", name, f"{said}."),)

@@ -2,7 +2,7 @@
 
 import io
 import re
-from itertools import filterfalse, islice
+from itertools import islice
 
 import chardet
 
@@ -28,6 +28,9 @@ def to_utf8(raw: bytes) -> bytes:
                 f"Line {line:,} is not in the same encoding as the rest ({found['encoding']}). "
                 "Save the file as UTF-8."
             ) from None
+    if (zero := raw.find(b"\0")) >= 0:
+        line = raw.count(b"\n", 0, zero) + 1
+        raise DataError(f"Line {line:,} holds a zero byte, so the file is damaged or is not text.")
     return raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in raw else raw
 
 
@@ -35,6 +38,6 @@ def _evidence(raw: bytes) -> bytes:
     """Pick the bytes that tell encodings apart: among many English cells, Russian ones pass for French."""
     if b"\0" in raw[:1000]:
         return raw[:100_000]
-    lines = b"".join(islice(filterfalse(bytes.isascii, io.BytesIO(raw)), 1000))
-    words = filterfalse(bytes.isascii, (match[0] for match in _WORD.finditer(lines)))
+    lines = b"".join(islice((line for line in io.BytesIO(raw) if not line.isascii()), 1000))
+    words = (match[0] for match in _WORD.finditer(lines) if not match[0].isascii())
     return b" ".join(islice(words, 5000)) or raw[:1000]

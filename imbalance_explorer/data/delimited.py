@@ -48,6 +48,11 @@ def read_delimited(text: bytes) -> Grid:
     cells, findings = parse_rows(text, delimiter, width, ends[layout.start])
     if layout.header is not None:
         header = _fit_header(head[layout.header], cells, ends[layout.header] + 1)
+        if header[1:] == head[layout.header] and header[-1]:
+            message = (
+                "The header has one name too few, so the first field of each row is read as the row's name."
+            )
+            findings = (*findings, Finding("row names", message))
     elif layout.skipped and len(names := head[layout.skipped[-1]]) > max(2, width / 3) and all(names):
         _fit_header(names, cells, ends[layout.skipped[-1]] + 1)
     grid = Grid(cells, findings, "line", delimiter=delimiter)
@@ -148,7 +153,7 @@ def _fit_header(header: list[str], cells: pd.DataFrame, line: int) -> list[str]:
     if len(header) == width - 1 and last.str.strip().eq("").all():
         return [*header, ""]
     first = cells.iloc[:, 0]
-    if len(header) == width - 1 and first[first != ""].is_unique:
+    if 1 < len(header) == width - 1 and first[first != ""].is_unique:
         return ["", *header]  # R writes no name above its row names
     raise DataError(
         f"The header on line {line:,} has {counted(len(header), 'name')}, but the rows have {width} fields. "

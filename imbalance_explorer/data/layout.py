@@ -41,19 +41,25 @@ def find_layout(head: Sequence[Row]) -> Layout:
     width, usual = median(map(len, body)), median(map(_filled, body))
     numeric = {j for j, cells in enumerate(_by_column(body)) if _mostly_values(cells)}
 
+    def votes(i: int) -> tuple[int, int]:
+        return _votes(rows[i], [rows[k] for k in order if k > i], numeric)
+
     def is_data(i: int) -> bool:
-        return _likeness(rows[i], [rows[k] for k in order if k > i], numeric) > 0
+        numbers, categories = votes(i)
+        return 2 * numbers + categories > 0
 
     solid = [i for i in order if _filled(rows[i]) > usual / 2 and len(rows[i]) >= width - 1]
     first = next((i for i in solid[:40] if _filled(rows[i]) >= usual and is_data(i)), None)
     above = solid[:1] if first is None else [i for i in solid if i < first and not is_data(i)]
     header = max(above, key=lambda i: len(set(rows[i]) - {""}), default=None)
+    if header is None and len(solid) > 1 and _is_series(rows[solid[0]], numeric, votes(solid[0])[1]):
+        header = solid[0]
     if header is None:
-        start = next(i for i in order if (len(rows[i]) >= width and is_data(i)) or i == first)
+        start = next(i for i in order if i == first or (len(rows[i]) >= width and is_data(i)))
     else:
         below = [i for i in order if i > header]
         start = below[0] if below else header + 1
-        if len(below) > 1 and _is_units(rows[start], numeric) and not is_data(start):
+        if len(below) > 1 and _is_units(rows[start], numeric) and votes(start)[1] <= 0:
             start = below[1]
     return Layout(header, start, [i for i in order if i < start and i != header])
 
@@ -76,8 +82,8 @@ def _is_units(row: Row, numeric: set[int]) -> bool:
     return bool(cells) and not any(map(_VALUE.fullmatch, cells))
 
 
-def _likeness(row: Row, below: Sequence[Row], numeric: set[int]) -> int:
-    """Vote, cell by cell, on whether a row is data (above zero) or names."""
+def _votes(row: Row, below: Sequence[Row], numeric: set[int]) -> tuple[int, int]:
+    """Count the cells like those below them, less the unlike: in columns of numbers, and of categories."""
     numbers = categories = 0
     columns = _by_column(below)
     for j, cell in enumerate(row):
@@ -90,13 +96,20 @@ def _likeness(row: Row, below: Sequence[Row], numeric: set[int]) -> int:
             categories += 1
         elif len(set(seen)) < len(seen) / 2:
             categories -= 1
-    # Columns named 0, 1, 2 or 2021, 2022, 2023.
+    return numbers, categories
+
+
+def _is_series(row: Row, numeric: set[int], category_votes: int) -> bool:
+    """Recognise columns named 0, 1, 2, or 2021, 2022, 2023, or 400, 450, 500 and "class"."""
     whole = [int(cell) for cell in row if re.fullmatch("[0-9]{1,4}", cell)]
     steps = {b - a for a, b in pairwise(whole)}
-    is_series = len(whole) >= max(2 if categories < 0 else 3, len(numeric) - 1) and steps == {1}
-    if below and is_series and categories <= 0:
-        return -1
-    return 2 * numbers + categories
+    if len(steps) != 1 or min(steps) <= 0 or len(whole) < len(numeric) - 1 or category_votes > 0:
+        return False
+    words = [
+        cell for j, cell in enumerate(row) if j in numeric and cell not in GAPS and not _VALUE.fullmatch(cell)
+    ]
+    counts = steps == {1} and len(whole) > 2 and (whole[0] == 0 or whole[0] > 1800)
+    return counts or bool(words) or (category_votes < 0 and len(whole) > 2)
 
 
 def unique_names(header: Iterable[object]) -> tuple[list[str], list[Finding]]:

@@ -5,6 +5,7 @@ import warnings
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -18,7 +19,7 @@ from .samples import SAMPLES, sample_table
 from .synthetic import SHAPES, synthetic
 from .table import Grid, Table
 
-Source = str | os.PathLike[str] | bytes | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | bytes | pd.DataFrame
 
 
 def load(
@@ -101,8 +102,8 @@ def new_rows(source: Source, data: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]
                 f"Column {quoted(name)} is in {quoted(form.unit)}, not {quoted(known.unit)} as before."
             )
         X[name] = _like(X[name], data.X[name])
-    X.attrs["findings"] = table.findings
-    for finding in table.findings:
+    X.attrs["findings"] = tuple(finding for finding in table.findings if finding.kind != "no header")
+    for finding in X.attrs["findings"]:
         warnings.warn(finding.message, DataWarning, stacklevel=2)
     index = source.index if isinstance(source, pd.DataFrame) else X.index
     return grid.cells.set_axis(index), X.set_axis(index)

@@ -36,15 +36,13 @@ def plain_numbers(text: pd.Series) -> pd.Series | None:
     return pd.Series(values, index=text.index, copy=False)
 
 
-def plain_notation(text: pd.Series, values: pd.Series) -> tuple[str | None, bool]:
-    """Say whether plain numbers prove a decimal point, and whether they could all be thousands instead."""
-    for rows in (slice(200), slice(None)):
-        pointed = text.iloc[rows][
-            (values.iloc[rows] != values.iloc[rows].round()) & values.iloc[rows].notna()
-        ]
+def plain_notation(text: pd.Series) -> tuple[str | None, pd.Series]:
+    """Say whether plain numbers prove a decimal point. If not, give those whose point may mark thousands."""
+    for part in (text.iloc[:200], text):
+        pointed = part[part.str.contains(".", regex=False)]
         if not pointed.str.fullmatch(_EITHER_WAY).all():
-            return POINT, False
-    return None, bool(text.str.contains(".", regex=False).any() and text.str.fullmatch(_EITHER_WAY).any())
+            return POINT, pointed.iloc[:0]
+    return None, pointed
 
 
 def strip_unit(text: pd.Series) -> tuple[pd.Series, str]:
@@ -52,14 +50,15 @@ def strip_unit(text: pd.Series) -> tuple[pd.Series, str]:
     text = text.str.replace("−", "-").str.replace("[\xa0\u202f\u2009]", " ", regex=True)
     text = text.str.replace(r"^\((.*[0-9].*)\)$", r"-\1", regex=True)  # accountants' negatives
     before, after = rf"^([+-]?)({_CURRENCY}) ?([-0-9.,' ]+)$", rf"^([-+0-9.,' ]*[0-9]) ?({_UNIT})$"
-    for pattern, unit_group, number in ((before, r"\2", r"\1\3"), (after, r"\2", r"\1")):
+    for pattern, number in ((before, r"\1\3"), (after, r"\1")):
         marked = text[text.str.fullmatch(pattern)]
-        # A unit on a few cells, as in "5more" or "10k", changes their meaning.
         if len(marked) > (0 if pattern is before else len(text) / 2):
-            units = marked.str.replace(pattern, unit_group, regex=True).str.strip()
+            units = marked.str.replace(pattern, r"\2", regex=True).str.strip()
             unit = units.mode().iloc[0]
             bare = marked[units == unit].str.replace(pattern, number, regex=True)
-            return bare.reindex(text.index).fillna(text), unit
+            # Beside "10k" or "5%", a bare number is on another scale.
+            others = text if pattern is before else text.where(text == "0")
+            return bare.reindex(text.index).fillna(others), unit
     return text, ""
 
 

@@ -39,7 +39,7 @@ def read_grid(source: Path | bytes | pd.DataFrame, name: str = "") -> Grid:
     if isinstance(source, pd.DataFrame):
         return _frame(source)
     if isinstance(source, Path):
-        source, name = _contents(source), source.name
+        name, source = source.name, _contents(source)
     check_bytes(len(source))
     try:
         raw, name = unpack(source, name)

@@ -41,7 +41,7 @@ def _numbers_rows(values: np.ndarray) -> bool:
     steps = np.diff(values)
     if (steps > 0).all() or (steps < 0).all():
         return True
-    if max((steps == 1).mean(), (steps == -1).mean()) > 0.95:
+    if (step := np.median(steps)) and (steps == step).mean() > 0.95:
         return len(np.unique(values)) > len(values) / 4  # an hour of the day also counts up
     return bool(np.ptp(values) < 1.1 * len(values)) and len(np.unique(values)) == len(values)
 

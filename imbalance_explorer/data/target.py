@@ -30,7 +30,7 @@ def find_column(names: Sequence[str], wanted: str | int) -> str:
 
 
 def target_candidates(table: Table) -> dict[str, int]:
-    """Count the classes of each column that could be a target, two-valued columns first."""
+    """Count the classes of each column that could be a target, fewest first."""
     found = {}
     for name, column in table.frame.items():
         if table.forms[name].kind == "date" or column.iloc[:1000].nunique() > 2 * MAX_CLASSES:
@@ -40,7 +40,7 @@ def target_candidates(table: Table) -> dict[str, int]:
         measured = table.forms[name].kind == "number" and (values % 1 != 0).any()
         if not measured and 2 <= classes <= min(MAX_CLASSES, max(2, len(column) / 2)):
             found[name] = classes
-    return dict(sorted(found.items(), key=lambda item: item[1] > 2))
+    return dict(sorted(found.items(), key=lambda item: item[1]))
 
 
 def guess_target(table: Table, excluded: Sequence[str]) -> str:
