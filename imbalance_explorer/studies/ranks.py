@@ -1,0 +1,144 @@
+"""Rank tests of several methods over several datasets: Friedman, Nemenyi and Bonferroni-Dunn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from imbalance_explorer.data.errors import counted
+from imbalance_explorer.studies.study import captioned_html
+
+# With fewer, even a method that wins on every dataset fails a sign test at α = 0.1 (2 / 2⁴ = 0.125).
+MIN_DATASETS = 5
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking:
+    """`ranks` holds each method's mean rank, where 1 is the best.
+
+    `f_statistic` is Iman and Davenport's form of Friedman's. `nemenyi` and `bonferroni_dunn` are the
+    critical distances between two mean ranks: for any pair, and for the control against each other method.
+    """
+
+    ranks: pd.Series
+    datasets: int
+    control: str | None
+    alpha: float
+    f_statistic: float
+    critical_f: float
+    p_value: float
+    nemenyi: float
+    bonferroni_dunn: float
+
+    @property
+    def enough_datasets(self) -> bool:
+        return self.datasets >= MIN_DATASETS
+
+    @property
+    def significant(self) -> bool:
+        """Whether Friedman's test finds a difference. Without one, no pair may be told apart."""
+        return self.enough_datasets and self.p_value < self.alpha
+
+    @property
+    def cliques(self) -> list[tuple[str, ...]]:
+        """The bars of a critical-difference diagram: the longest runs of methods not told apart."""
+        ordered = self.ranks.sort_values(kind="stable")
+        reach = self.nemenyi if self.significant else np.inf
+        ends = np.searchsorted(ordered, ordered + reach)
+        return [
+            tuple(ordered.index[start:end])
+            for start, end in enumerate(ends)
+            if end > start + 1 and (start == 0 or end > ends[start - 1])
+        ]
+
+    @property
+    def conclusion(self) -> str:
+        """One sentence on what may be concluded."""
+        over = counted(self.datasets, "dataset")
+        if not self.enough_datasets:
+            return f"Too few datasets for a rank test: it needs at least {MIN_DATASETS}, and this has {over}."
+        friedman = f"Friedman F = {self.f_statistic:.2f}, p = {self.p_value:.2g}, α = {self.alpha:g}"
+        if not self.significant:
+            return (
+                f"Over {over} no difference between the methods is shown ({friedman}), "
+                "which does not prove them equal."
+            )
+        if self.control is None:
+            subject, test, distance = self.ranks.idxmin(), "Nemenyi", self.nemenyi
+        else:
+            subject, test, distance = self.control, "Bonferroni-Dunn", self.bonferroni_dunn
+        behind = self.ranks.drop(subject) - self.ranks[subject]
+        verdicts = {
+            "ranks better than": behind >= distance,
+            "ranks worse than": behind <= -distance,
+            "cannot be told apart from": behind.abs() < distance,
+        }
+        found = [
+            f"{verdict} {', '.join(map(str, behind.index[holds]))}"
+            for verdict, holds in verdicts.items()
+            if holds.any()
+        ]
+        lead = f"{subject}, which leads," if self.control is None else subject
+        return (
+            f"Over {over} the methods differ ({friedman}): by the {test} test, {lead} {'; it '.join(found)}."
+        )
+
+    def __repr__(self) -> str:
+        return f"{self._table().to_string()}\n{self.conclusion}"
+
+    def _repr_html_(self) -> str:
+        return captioned_html(self._table(), [self.conclusion])
+
+    def _table(self) -> pd.DataFrame:
+        return self.ranks.sort_values(kind="stable").round(2).to_frame("mean rank")
+
+
+def rank_methods(
+    means: pd.DataFrame, control: str | None = None, higher_is_better: bool = True, alpha: float = 0.1
+) -> Ranking:
+    """Rank the methods (columns) on each dataset (row), and test whether their mean ranks differ.
+
+    Name as `control` only a method that was singled out before the results were seen. Without one, the
+    conclusion is Nemenyi's about the leader. For times and costs, set `higher_is_better=False`.
+
+    Examples
+    --------
+    >>> means = pd.DataFrame({"old": [0.7, 0.8, 0.6], "new": [0.8, 0.9, 0.5]})
+    >>> rank_methods(means).conclusion
+    'Too few datasets for a rank test: it needs at least 5, and this has 3 datasets.'
+    """
+    means = _checked(means, control)
+    if not 0 < alpha < 1:
+        raise ValueError(f"alpha must lie between 0 and 1, not {alpha}.")
+    n, k = means.shape
+    # Means that differ only by the order of their sums are ties.
+    tied = means.map(lambda mean: float(f"{mean:.12g}"))
+    ranks = tied.rank(axis=1, ascending=not higher_is_better).mean().rename("rank")
+    chi_square = 12 * n / (k * (k + 1)) * ((ranks - (k + 1) / 2) ** 2).sum()
+    disagreement = n * (k - 1) - chi_square
+    f = np.nan if n == 1 else (n - 1) * chi_square / disagreement if disagreement > 1e-9 else np.inf
+    null, error = stats.f(k - 1, (k - 1) * (n - 1)), np.sqrt(k * (k + 1) / (6 * n))
+    return Ranking(
+        ranks,
+        n,
+        control,
+        alpha,
+        f_statistic=float(f),
+        critical_f=float(null.isf(alpha)),
+        p_value=float(null.sf(f)),
+        nemenyi=float(stats.studentized_range.isf(alpha, k, np.inf) / np.sqrt(2) * error),
+        bonferroni_dunn=float(stats.norm.isf(alpha / (2 * (k - 1))) * error),
+    )
+
+
+def _checked(means: pd.DataFrame, control: str | None) -> pd.DataFrame:
+    means = pd.DataFrame(means)
+    if len(means) < 1 or means.shape[1] < 2 or not means.columns.is_unique:
+        raise ValueError("Ranking needs a row for each dataset, and two or more distinctly named methods.")
+    for name, column in means.items():
+        if column.dtype.kind not in "iuf" or column.isna().any():
+            raise ValueError(f"Every method needs a number for every dataset, and {name!r} lacks some.")
+    if control is not None and control not in means:
+        raise ValueError(f"The control {control!r} is not one of {', '.join(map(str, means))}.")
+    return means

@@ -1,0 +1,91 @@
+"""A study's settings: the comparison's protocol and its presets, and checks of the user's numbers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import product
+from math import inf
+from numbers import Integral, Real
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+Number = TypeVar("Number")
+
+
+def whole(name: str, value: Any, least: int = 1) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+def real(name: str, value: Any, least: float = 0) -> float:
+    if not isinstance(value, Real) or not least <= float(value) < inf:
+        raise ValueError(f"{name} must be a number of at least {least}, not {value!r}.")
+    return float(value)
+
+
+def several(name: str, values: Any, check: Callable[[str, Any], Number]) -> tuple[Number, ...]:
+    """One value or many, each checked, without repeats."""
+    if not (checked := [check(name, value) for value in (values if np.iterable(values) else [values])]):
+        raise ValueError(f"{name} needs at least one value.")
+    return tuple(dict.fromkeys(checked))
+
+
+class Candidate(NamedTuple):
+    hidden: int
+    l2: float
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """Repeated stratified splits, in each of which inner folds choose the hidden size and the penalty.
+
+    With `mode_across_repeats`, every repeat uses the commonest choice, as the thesis does. That lets each
+    test part influence the choice a little. With `copies_together`, copies of a row stay on one side of
+    every split; a dataset's groups always do.
+    """
+
+    repeats: int = 10
+    folds: int = 5
+    hidden: tuple[int, ...] = (1, 4, 7, 10, 13)
+    l2: tuple[float, ...] = (0.0, 0.01)
+    epochs: int = 300
+    test_size: float = 0.3
+    mode_across_repeats: bool = False
+    copies_together: bool = True
+
+    def __post_init__(self) -> None:
+        whole("repeats", self.repeats)
+        whole("folds", self.folds, least=2)
+        whole("epochs", self.epochs)
+        if not 0 < real("test_size", self.test_size) < 1:
+            raise ValueError(f"test_size must lie between 0 and 1, not {self.test_size}.")
+        object.__setattr__(self, "hidden", several("hidden", self.hidden, whole))
+        object.__setattr__(self, "l2", several("l2", self.l2, real))
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        """What the inner folds choose among. Of two that tie, the earlier wins."""
+        return [Candidate(*pair) for pair in product(self.hidden, self.l2)]
+
+
+class Preset(NamedTuple):
+    label: str
+    protocol: Protocol
+
+
+_THESIS = Protocol(mode_across_repeats=True, copies_together=False)
+PRESETS = {
+    "quick": Preset("Quick", Protocol(repeats=3, folds=3, hidden=(4,))),
+    "standard": Preset("Standard", Protocol()),
+    "chapter_3": Preset("Thesis, chapter 3", replace(_THESIS, repeats=20, folds=7)),
+    "chapter_4": Preset("Thesis, chapter 4", _THESIS),
+}
+
+
+def protocol_from(preset: str | Protocol, **changes: Any) -> Protocol:
+    """The preset of that name, or the given protocol, with the changes that are not None."""
+    if isinstance(preset, str) and preset not in PRESETS:
+        raise ValueError(f"Unknown preset {preset!r}. Use one of {', '.join(PRESETS)}.")
+    protocol = PRESETS[preset].protocol if isinstance(preset, str) else preset
+    return replace(protocol, **{name: value for name, value in changes.items() if value is not None})

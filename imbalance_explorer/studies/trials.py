@@ -1,0 +1,128 @@
+"""One split of one dataset: encode it once, then train and score every method and candidate on it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from time import thread_time
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
+from imbalance_explorer.data.encoding import Encoder
+from imbalance_explorer.metrics.table import SCORE_METRICS, Metric, ScoreMetric, confusion, metric_named
+from imbalance_explorer.network.tiles import Tiles
+from imbalance_explorer.network.trainer import Network, train_network
+from imbalance_explorer.parallel import Stopped, never
+from imbalance_explorer.studies.methods import Learner, method_named
+from imbalance_explorer.studies.settings import Candidate
+
+Wanted = Mapping[str, Sequence[Candidate]]  # by method
+
+
+class Split(NamedTuple):
+    repeat: int
+    fold: int | None  # None for the repeat's own training and test parts
+    training: IntArray
+    held_out: IntArray
+    seed: int
+
+
+class Outcome(NamedTuple):
+    scores: dict[str, float]  # by metric
+    counts: IntArray
+    seconds: float
+
+
+Outcomes = dict[tuple[str, Candidate], Outcome]
+
+
+def any_metric(name: str) -> Metric | ScoreMetric:
+    """A metric of the scores or of the confusion matrix, or a typed formula."""
+    return SCORE_METRICS.get(name) or metric_named(name)
+
+
+class Halt:
+    """Lets a trial end between two networks. Sent to another process, it never fires."""
+
+    def __init__(self, stopped: Stopped = never) -> None:
+        self.stopped, self.fired = stopped, False
+
+    def __call__(self) -> bool:
+        self.fired = self.fired or self.stopped()
+        return self.fired
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Halt, ()
+
+
+class _Halted(Exception):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """What all the splits of a dataset have in common."""
+
+    X: Any
+    y: BoolArray
+    smote_percent: int | None
+    metrics: Sequence[str]
+    epochs: int
+    halt: Halt
+
+    def run(self, split: Split, wanted: Wanted) -> tuple[Split, Outcomes]:
+        """The outcomes on the held-out rows; none, if halted."""
+        try:
+            return split, self._outcomes(split, wanted)
+        except _Halted:
+            return split, {}
+
+    def _outcomes(self, split: Split, wanted: Wanted) -> Outcomes:
+        _load_compiled_code()
+        rows = self.X.take(split.training)
+        encoder = Encoder(rows)
+        X, y = encoder.transform(rows), self.y[split.training]
+        new_X, new_y = encoder.transform(self.X.take(split.held_out)), self.y[split.held_out]
+        prior = np.log(y.sum() / (~y).sum())
+
+        # Methods share what they can, but each is charged for all that it would have needed alone. The
+        # clock is this thread's processor time, which leaves out waiting for other threads.
+        @cache
+        def prepared(prepare: Any) -> tuple[Learner, float]:
+            start = thread_time()
+            return prepare(X, y, split.seed, self.smote_percent), thread_time() - start
+
+        @cache
+        def fitted(prepare: Any, loss: str, candidate: Candidate) -> tuple[FloatArray, float]:
+            learner, seconds = prepared(prepare)
+            start = thread_time()
+            return learner(partial(self._train, loss, candidate)).logits(
+                new_X
+            ), seconds + thread_time() - start
+
+        outcomes = {}
+        for name, candidates in wanted.items():
+            method = method_named(name)
+            for candidate in candidates:
+                logits, seconds = fitted(method.prepare, method.loss, candidate)
+                counts = confusion(new_y, logits >= (prior if method.moved else 0))
+                scores = {metric: _score(metric, new_y, logits, counts) for metric in self.metrics}
+                outcomes[name, candidate] = Outcome(scores, counts, seconds)
+        return outcomes
+
+    def _train(self, loss: str, candidate: Candidate, rows: Tiles, seed: int) -> Network:
+        if self.halt():
+            raise _Halted
+        return train_network(rows, loss, candidate.hidden, self.epochs, candidate.l2, seed)
+
+
+def _score(name: str, y: BoolArray, logits: FloatArray, counts: IntArray) -> float:
+    metric = any_metric(name)
+    return float(metric.measure(y, logits) if isinstance(metric, ScoreMetric) else metric(counts))
+
+
+@cache
+def _load_compiled_code() -> None:
+    """Otherwise the first method to run in a process would be charged for it."""
+    train_network(Tiles(np.eye(2), np.array([True, False])), "cross_entropy", epochs=1)
