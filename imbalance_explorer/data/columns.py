@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -78,7 +79,7 @@ def _plain(cells: pd.Series, text: pd.Series) -> _Column | None:
 def _typed_in(cells: pd.Series) -> np.ndarray:
     """Mark the cells that are text. A workbook's true numbers have no notation to doubt."""
     if cells.dtype == object:
-        return np.array([not isinstance(cell, float) for cell in cells], dtype=bool)
+        return np.array([not isinstance(cell, float | Decimal) for cell in cells], dtype=bool)
     return np.ones(len(cells), dtype=bool)
 
 

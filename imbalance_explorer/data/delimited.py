@@ -67,7 +67,8 @@ def _dialect(sample: str) -> tuple[str, str]:
     whole_lines = sample[: sample.rfind("\n", 0, 20_000) + 1 or 20_000] if len(sample) > 20_000 else sample
     # Spaces also stand between words and thousands, so they separate fields only if nothing else does.
     lines = [line for line in whole_lines.splitlines() if line.strip()]
-    marks = [mark for mark in ",;\t|" if sum(mark in line for line in lines) > len(lines) / 2] or [" ", ","]
+    share = {mark: sum(mark in line for line in lines) / max(1, len(lines)) for mark in ",;\t| "}
+    marks = [mark for mark in ",;\t|" if share[mark] > 0.5] or ([" ", ","] if share[" "] > 0.9 else [","])
     dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=marks) if lines else None
     return (dialect and dialect.delimiter) or marks[0], (dialect and dialect.quotechar) or '"'
 

@@ -51,7 +51,7 @@ def find_layout(head: Sequence[Row]) -> Layout:
     solid = [i for i in order if _filled(rows[i]) > usual / 2 and len(rows[i]) >= width - 1]
     first = next((i for i in solid[:40] if _filled(rows[i]) >= usual and is_data(i)), None)
     above = solid[:1] if first is None else [i for i in solid if i < first and not is_data(i)]
-    header = max(above, key=lambda i: len(set(rows[i]) - {""}), default=None)
+    header = max(above, key=lambda i: _header_rank(rows[i], width), default=None)
     if header is None and len(solid) > 1 and _is_series(rows[solid[0]], numeric, votes(solid[0])[1]):
         header = solid[0]
     if header is None:
@@ -66,6 +66,10 @@ def find_layout(head: Sequence[Row]) -> Layout:
 
 def _filled(row: Row) -> int:
     return sum(map(bool, row))
+
+
+def _header_rank(row: Row, width: float) -> tuple[bool, int, bool]:
+    return len(row) >= width, len(set(row) - {""}), not row[0].startswith("#")
 
 
 def _by_column(rows: Sequence[Row]) -> list[list[str]]:
@@ -91,7 +95,13 @@ def _votes(row: Row, below: Sequence[Row], numeric: set[int]) -> tuple[int, int]
         if cell in GAPS:
             continue
         if j in numeric:
-            numbers += 1 if _VALUE.fullmatch(cell) else -1
+            # Above bare numbers, "10m" or "1st" is a name.
+            unlike = (
+                cell[-1].isalpha()
+                and cell[0].isdigit()
+                and {other[-1].isalpha() for other in seen} == {False}
+            )
+            numbers += 1 if _VALUE.fullmatch(cell) and not unlike else -1
         elif seen.count(cell) > 1 or (cell in seen and len(below) < 20):
             categories += 1
         elif len(set(seen)) < len(seen) / 2:

@@ -36,11 +36,16 @@ def target_candidates(table: Table) -> dict[str, int]:
         if table.forms[name].kind == "date" or column.iloc[:1000].nunique() > 2 * MAX_CLASSES:
             continue
         values = column.dropna().unique()
-        classes = len({label_key(value) for value in values[: 3 * MAX_CLASSES]})
+        classes = _count_classes(values)
         measured = table.forms[name].kind == "number" and (values % 1 != 0).any()
         if not measured and 2 <= classes <= min(MAX_CLASSES, max(2, len(column) / 2)):
             found[name] = classes
     return dict(sorted(found.items(), key=lambda item: item[1]))
+
+
+def _count_classes(distinct: Sequence[object]) -> int:
+    """Count values as labels, stopping once there are surely too many."""
+    return len({label_key(value) for value in distinct[: 3 * MAX_CLASSES]})
 
 
 def guess_target(table: Table, excluded: Sequence[str]) -> str:
@@ -86,7 +91,7 @@ def read_labels(column: pd.Series) -> tuple[np.ndarray, dict[str, int]]:
 def check_classes(table: Table, target: str, positive_given: bool) -> None:
     """Refuse a target with one class, or with so many values that it is a measurement."""
     values = table.frame[target].dropna().unique()
-    classes = len({label_key(value) for value in values[: 3 * MAX_CLASSES]})
+    classes = _count_classes(values)
     if classes == 0:
         fault = "is empty, so no row has a class."
     elif classes == 1:

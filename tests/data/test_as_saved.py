@@ -40,6 +40,7 @@ SAVED = {
     "title": f"Abalone, by rings\nExported,2024-01-31\n\n{TEXT}",
     "padded title": f"Abalone{',' * 8}\n{',' * 8}\n{TEXT}",
     "group names": f",Size,Size,Size,Weight,Weight,Weight,Weight,\n{TEXT}",
+    "comments": f"# a, b, c, d, e, f, g, h\n# a, b, c, d, e, f, g, h, i\n{TEXT}",
     "units": f"{HEADER}\n,mm,mm,mm,g,g,g,g,\n{ROWS}",
     "empty rows": TEXT.replace("\n", "\n\n  \n,,,,,,,,\n", 5),
     "totals": f"{TEXT}Total,1,2,3,4,5,6,7,\n",
@@ -80,10 +81,14 @@ def test_a_file_of_categories_may_have_a_header_or_none():
     assert len(read(rows).frame) == len(read(f"{header}\n{rows}").frame) == 1728
 
 
-@pytest.mark.parametrize("header", ["0,1,2,3", "2021,2022,2023,class", "400,450,500,class"])
+@pytest.mark.parametrize("header", ["0,1,2,3", "2021,2022,2023,class", "400,450,500,class", "10m,20m,5 kg,y"])
 def test_numbers_can_be_column_names(header):
     table = read(f"{header}\n" + "0.5,7.25,3,0\n0.1,2.5,9,1\n" * 10)
     assert (list(table.frame), len(table.frame)) == (header.split(","), 20)
+
+
+def test_a_lone_column_is_not_split_at_its_spaces():
+    assert read("town\nNew York\nSan Jose\n").frame["town"].tolist() == ["New York", "San Jose"]
 
 
 def test_repeated_names_are_told_apart():
