@@ -6,7 +6,7 @@ Each finished dataset is saved in the folder, and the same command goes on from 
 """
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -15,6 +15,8 @@ import click
 import pandas as pd
 from thesis_sets import ALIASES, RESTRICTED_SMOTE_PERCENT, thesis_sets
 
+from imbalance_explorer.metrics.formula import Formula
+from imbalance_explorer.metrics.table import SOFT_ADJUSTED_G_MEAN
 from imbalance_explorer.studies.comparison import Comparison
 from imbalance_explorer.studies.methods import BASELINES, own_loss
 from imbalance_explorer.studies.ranks import rank_methods
@@ -103,6 +105,12 @@ def section(study: Study) -> Iterator[str]:
         "Times of the six methods here": rank_methods(study.times[theirs.columns], proposed, False),
     }
     yield "\n".join(f"- {title}: {ranking.conclusion}" for title, ranking in rankings.items())
+    if study.metric == "adjusted_g_mean":
+        # On a19, the thesis's cross-entropy has a G-mean of 10.5, so it finds no positive in most repeats,
+        # and yet an adjusted G-mean of 52.6. That needs the formula without its guard.
+        unguarded = Formula(SOFT_ADJUSTED_G_MEAN)(study.runs[["tp", "fp", "fn", "tn"]])
+        yield "The same runs, without the rule that finding no positive scores 0:"
+        yield markdown(against_bars(replace(study, runs=study.runs.assign(score=unguarded)).means, theirs))
     if study.metric == "g_mean":
         chapter_3 = published("3.2").loc[ours.index]
         yield "Against table 3.2, where weighted cross-entropy is the proposed loss:"
