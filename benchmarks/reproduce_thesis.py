@@ -1,6 +1,6 @@
 """Run the chapter 4 protocol of Aurelio (2017) once for five metrics, and print it beside the thesis.
 
-    python benchmarks/reproduce_thesis.py --folder results
+    python -m benchmarks.reproduce_thesis --folder results
 
 Each finished dataset is saved in the folder, and the same command goes on from there.
 """
@@ -13,8 +13,8 @@ from typing import Any
 
 import click
 import pandas as pd
-from thesis_sets import ALIASES, RESTRICTED_SMOTE_PERCENT, thesis_sets
 
+from benchmarks.thesis_sets import ALIASES, RESTRICTED_SMOTE_PERCENT, thesis_sets
 from imbalance_explorer.metrics.formula import Formula
 from imbalance_explorer.metrics.table import SOFT_ADJUSTED_G_MEAN
 from imbalance_explorer.studies.comparison import Comparison
@@ -50,9 +50,7 @@ def saved_runs(folder: Path, aliases: list[str], protocol: Protocol, n_jobs: int
         raise click.UsageError(f"{folder} holds the results of another protocol. Give another folder.")
     settings.write_text(text)
     paths = {alias: folder / f"{alias}.csv" for alias in aliases}
-    missing = {
-        alias: data for alias, data in thesis_sets().items() if alias in paths and not paths[alias].exists()
-    }
+    missing = {alias: data for alias, data in thesis_sets().items() if alias in paths and not paths[alias].exists()}
     if missing:
         comparison = Comparison(missing, list(TABLES), protocol, None, n_jobs, 0, RESTRICTED_SMOTE_PERCENT)
         start = monotonic()

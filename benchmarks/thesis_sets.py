@@ -25,7 +25,5 @@ def thesis_sets() -> dict[str, Dataset]:
         elif (path := RESTRICTED / f"{alias}.csv").exists():
             sets[alias] = load(path, target="class", positive="positive")
         else:
-            print(
-                f"Going on without {alias}: it is not redistributed, and {path} is absent.", file=sys.stderr
-            )
+            print(f"Going on without {alias}: it is not redistributed, and {path} is absent.", file=sys.stderr)
     return sets

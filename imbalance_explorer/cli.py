@@ -75,10 +75,8 @@ def describe(data: str, choices: dict[str, Any], as_json: bool) -> None:
 
     DATA is a file or the name of a sample, such as satimage.
     """
-    from .data import description
-    from .data.loading import load
+    from imbalance_explorer.data import description
+    from imbalance_explorer.data.loading import load
 
     dataset = load(data, **choices)
-    click.echo(
-        json.dumps(description.as_json(dataset), indent=2) if as_json else description.as_text(dataset)
-    )
+    click.echo(json.dumps(description.as_json(dataset), indent=2) if as_json else description.as_text(dataset))

@@ -1,29 +1,31 @@
 """The one way that functions are compiled: cached on disk, and without the GIL."""
 
 import hashlib
+import inspect
+import re
+import sys
 from collections.abc import Callable
-from pathlib import Path
+from functools import cache
 from typing import Any
 
 from numba import njit
 
-
-def _digest_of_compiled_sources() -> str:
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    compiled_sources = (text for text in sources if b"jit import" in text or b"from numba" in text)
-    return hashlib.sha256(b"".join(compiled_sources)).hexdigest()[:10]
-
-
-_DIGEST = _digest_of_compiled_sources()
-# Callers that are themselves compiled need no wrapper, and wrappers are slow to build.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+@cache
+def _digest(module: str) -> str:
+    """Of a module's source and of all the project's modules that it imports."""
+    source = inspect.getsource(sys.modules[module])
+    imported = re.findall(r"^from (imbalance_explorer\.[\w.]+) import", source, re.MULTILINE)
+    return hashlib.sha256("".join([source, *map(_digest, imported)]).encode()).hexdigest()[:10]
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls."""
     # Numba's cache watches only the function's own file, so it would run stale code after an edit to a
     # file that the function inlines. The cache files are named after the function, digest included.
-    function.__qualname__ += f"_{_DIGEST}"
+    function.__qualname__ += f"_{_digest(function.__module__)}"
     return njit(cache=True, nogil=True, **_OPTIONS)(function)
 
 

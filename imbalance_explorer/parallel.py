@@ -19,17 +19,13 @@ def never() -> bool:
     return False
 
 
-def run_tasks(
-    tasks: Iterable[Callable[[], Result]], n_jobs: int | None, stopped: Stopped = never
-) -> Iterator[Result]:
+def run_tasks(tasks: Iterable[Callable[[], Result]], n_jobs: int | None, stopped: Stopped = never) -> Iterator[Result]:
     """Results in the order that they finish. Once `stopped()`, no more tasks start.
 
     The heavy loops release the GIL, so threads are the default: they start at once and share the data.
     """
     calls = (delayed(_on_one_core)(task) for task in takewhile(lambda _: not stopped(), tasks))
-    spread = Parallel(
-        n_jobs, prefer="threads", return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs"
-    )
+    spread = Parallel(n_jobs, prefer="threads", return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs")
     with _libraries().limit(limits=1):  # BLAS's limit is process-wide: tasks must not lift it for each other
         yield from spread(calls)
 
@@ -49,8 +45,6 @@ def on_dask(scheduler: str | None) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError(
-            'A scheduler needs Dask. From the project\'s folder, run pip install ".[dask]".'
-        ) from None
+        raise ValueError('A scheduler needs Dask. From the project\'s folder, run pip install ".[dask]".') from None
     with Client(scheduler, timeout=10), parallel_config(backend="dask"):
         yield

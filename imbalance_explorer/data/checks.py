@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from ..arrays import BoolArray
-from .errors import counted, quoted
-from .findings import Finding
-from .limits import MAX_CATEGORIES
-from .screening import repeated_identifier
+from imbalance_explorer.arrays import BoolArray
+from imbalance_explorer.data.errors import counted, quoted
+from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.limits import MAX_CATEGORIES
+from imbalance_explorer.data.screening import repeated_identifier
 
 FEW_ROWS = 50  # of a class: its rate is then known to about ±14 points at worst
 LEAK_AUC = 0.98
@@ -29,9 +29,7 @@ def check(X: pd.DataFrame, y: BoolArray, lines: pd.Index) -> Iterator[Finding]:
     yield from _repeats(X, y, lines)
     for name, column in X.items():
         if (empty := column.isna().mean()) > 0.5:
-            yield Finding(
-                "mostly empty", f"Column {quoted(name)} is empty in {int(100 * empty)}% of rows.", name
-            )
+            yield Finding("mostly empty", f"Column {quoted(name)} is empty in {int(100 * empty)}% of rows.", name)
         if finding := repeated_identifier(name, column):
             yield finding
         if types.is_string_dtype(column) and (distinct := column.nunique()) > MAX_CATEGORIES:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from . import dates, numerals
-from .cells import as_text, folded
-from .errors import counted, quoted
-from .findings import Finding
-from .table import Form, Grid, Table
+from imbalance_explorer.data import dates, numerals
+from imbalance_explorer.data.cells import as_text, folded
+from imbalance_explorer.data.errors import counted, quoted
+from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.table import Form, Grid, Table
 
 _NUMBER, _DATE, _TEXT = Form("number"), Form("date"), Form("text")
 
@@ -83,9 +83,7 @@ def _typed_in(cells: pd.Series) -> np.ndarray:
     return np.ones(len(cells), dtype=bool)
 
 
-def _written(
-    cells: pd.Series, text: pd.Series, form: Form, known: Form | None, notation: str | None
-) -> _Column | None:
+def _written(cells: pd.Series, text: pd.Series, form: Form, known: Form | None, notation: str | None) -> _Column | None:
     """Read numbers or dates in people's notations, or return None if the column is not of that kind."""
     codes, distinct = text.factorize()
     if not (known or distinct.str.contains(r"\d").any()):
@@ -160,9 +158,7 @@ def _settle(
     column = replace(column, form=replace(column.form, notation=chosen))
     if notation or customary:
         return column
-    where = (
-        f"Column {quoted(name)} can be read in two ways, starting on {doubt.index.name} {doubt.index[0]:,}"
-    )
+    where = f"Column {quoted(name)} can be read in two ways, starting on {doubt.index.name} {doubt.index[0]:,}"
     how = f"and is read {guess}; if that is wrong, {advice}."
     finding = Finding("ambiguous", f"{where} ({quoted(example)}), {how}", name, f"{where}, {how}")
     return replace(column, findings=(*column.findings, finding))
@@ -179,9 +175,7 @@ def _one_spelling(text: pd.Series, name: str) -> _Column:
         return _Column(text, _TEXT)
     said = f"In column {quoted(name)}, values that differ only in case or spacing are read as one"
     example = " and ".join(map(quoted, next(iter(odd.items()))))
-    return _Column(
-        text.replace(odd), _TEXT, (Finding("spelling", f"{said}, like {example}.", name, f"{said}."),)
-    )
+    return _Column(text.replace(odd), _TEXT, (Finding("spelling", f"{said}, like {example}.", name, f"{said}."),))
 
 
 def _whole(values: pd.Series) -> pd.Series:

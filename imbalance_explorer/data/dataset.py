@@ -6,11 +6,11 @@ from html import escape
 
 import pandas as pd
 
-from ..arrays import BoolArray, IntArray
-from .checks import check
-from .errors import quoted
-from .findings import Finding
-from .table import Table
+from imbalance_explorer.arrays import BoolArray, IntArray
+from imbalance_explorer.data.checks import check
+from imbalance_explorer.data.errors import quoted
+from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.table import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,11 +43,7 @@ class Dataset:
         rest = [label for label in self.labels if label not in self.positive]
         if len(rest) == 1:
             return rest[0]
-        return (
-            f"not {self.positive_name}"
-            if len(self.positive) == 1
-            else f"neither {' nor '.join(self.positive)}"
-        )
+        return f"not {self.positive_name}" if len(self.positive) == 1 else f"neither {' nor '.join(self.positive)}"
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
@@ -70,9 +66,7 @@ class Dataset:
         return f"<Dataset {quoted(self.name)}: {facts}>"
 
     def _repr_html_(self) -> str:
-        facts = "".join(
-            f"<tr><th>{key}</th><td>{escape(fact)}</td></tr>" for key, fact in self.summary().items()
-        )
+        facts = "".join(f"<tr><th>{key}</th><td>{escape(fact)}</td></tr>" for key, fact in self.summary().items())
         findings = "".join(f"<li>{escape(finding.message)}</li>" for finding in self.findings)
         # The classes stop notebooks from setting text between dollar signs as maths.
         return (

@@ -6,7 +6,7 @@ from itertools import islice
 
 import chardet
 
-from .errors import DataError
+from imbalance_explorer.data.errors import DataError
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251", "cp1252"]
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
@@ -16,17 +16,14 @@ def to_utf8(raw: bytes) -> bytes:
     found = chardet.detect(_evidence(raw), include_encodings=_ENCODINGS)
     if found["encoding"] is None:
         what = "a picture" if str(found["mime_type"]).startswith("image/") else "not text"
-        raise DataError(
-            f"The file is {what}. Choose a table: CSV or other text, Excel, Parquet, ARFF or KEEL."
-        )
+        raise DataError(f"The file is {what}. Choose a table: CSV or other text, Excel, Parquet, ARFF or KEEL.")
     if not raw.isascii() or b"\0" in raw[:1000]:
         try:
             raw = raw.decode(found["encoding"]).removeprefix("\ufeff").encode()
         except UnicodeDecodeError as error:
             line = raw.count(b"\n", 0, error.start) + 1
             raise DataError(
-                f"Line {line:,} is not in the same encoding as the rest ({found['encoding']}). "
-                "Save the file as UTF-8."
+                f"Line {line:,} is not in the same encoding as the rest ({found['encoding']}). Save the file as UTF-8."
             ) from None
     if (zero := raw.find(b"\0")) >= 0:
         line = raw.count(b"\n", 0, zero) + 1

@@ -12,11 +12,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from .errors import DataError, counted, listed
-from .findings import Finding
-from .layout import HEAD_ROWS, find_layout, tidy
-from .limits import check_shape
-from .table import Grid
+from imbalance_explorer.data.errors import DataError, counted, listed
+from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.layout import HEAD_ROWS, find_layout, tidy
+from imbalance_explorer.data.limits import check_shape
+from imbalance_explorer.data.table import Grid
 
 _MOST_RAGGED = 1000
 
@@ -49,9 +49,7 @@ def read_delimited(text: bytes) -> Grid:
     if layout.header is not None:
         header = _fit_header(head[layout.header], cells, ends[layout.header] + 1)
         if header[1:] == head[layout.header] and header[-1]:
-            message = (
-                "The header has one name too few, so the first field of each row is read as the row's name."
-            )
+            message = "The header has one name too few, so the first field of each row is read as the row's name."
             findings = (*findings, Finding("row names", message))
     elif layout.skipped and len(names := head[layout.skipped[-1]]) > max(2, width / 3) and all(names):
         _fit_header(names, cells, ends[layout.skipped[-1]] + 1)
@@ -82,9 +80,7 @@ def plain_csv(text: bytes, delimiter: str, quote: str = '"', escape: str | None 
     return plain.getvalue().encode()
 
 
-def parse_rows(
-    text: bytes, delimiter: str, width: int, skip: int
-) -> tuple[pd.DataFrame, tuple[Finding, ...]]:
+def parse_rows(text: bytes, delimiter: str, width: int, skip: int) -> tuple[pd.DataFrame, tuple[Finding, ...]]:
     """Split what follows the first `skip` lines into `width` columns of text, indexed by line."""
     odd: dict[int, str] = {}
 

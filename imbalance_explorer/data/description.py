@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from .dataset import Dataset
-from .errors import listed, quoted
+from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.data.errors import listed, quoted
 
 
 def as_json(data: Dataset) -> dict[str, Any]:
@@ -53,9 +53,7 @@ def as_text(data: Dataset) -> str:
     width = max(len(quoted(column["name"])) for column in columns)
     for column in columns:
         if column["type"] == "text":
-            values = (
-                f"{column['distinct']:,} values, such as {listed(list(map(quoted, column['commonest']))[:3])}"
-            )
+            values = f"{column['distinct']:,} values, such as {listed(list(map(quoted, column['commonest']))[:3])}"
         else:
             values = f"{column['min']} to {column['max']}" if "min" in column else "empty"
         missing = f"; {column['missing']:,} missing" if column["missing"] else ""

@@ -124,10 +124,7 @@ def _is_text(column: pd.Series) -> bool:
 def _coded(column: pd.Series) -> tuple[IntArray, list[str]]:
     """Each row's place in a list of keys. A gap's key is empty, and 2, 2.0 and "2" have the same one."""
     codes, values = pd.factorize(column.map(str, na_action="ignore") if _unhashable(column) else column)
-    keys = [
-        f"{value:.15g}" if isinstance(value, Real) else str(value).strip().casefold()
-        for value in values.tolist()
-    ]
+    keys = [f"{value:.15g}" if isinstance(value, Real) else str(value).strip().casefold() for value in values.tolist()]
     return codes % (len(keys) + 1), [*keys, ""]
 
 

@@ -11,9 +11,7 @@ class DataError(ValueError):
 class ChoiceNeeded(DataError):
     """The data can be used once the user has picked one of `candidates` for `setting`."""
 
-    def __init__(
-        self, message: str, setting: Literal["target", "positive"], candidates: Iterable[str]
-    ) -> None:
+    def __init__(self, message: str, setting: Literal["target", "positive"], candidates: Iterable[str]) -> None:
         super().__init__(message)
         self.setting = setting
         self.candidates = list(candidates)

@@ -45,9 +45,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         return bool(self.pos_label_ == self.classes_[1])
 
     def _by_class(self, positive: FloatArray) -> FloatArray:
-        return np.column_stack(
-            [1 - positive, positive] if self._positive_is_second else [positive, 1 - positive]
-        )
+        return np.column_stack([1 - positive, positive] if self._positive_is_second else [positive, 1 - positive])
 
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral):

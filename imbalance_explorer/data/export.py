@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 from pandas.api import types
 
-from .errors import DataError
+from imbalance_explorer.data.errors import DataError
 
 _FORMULA = r"[=+\-@\t\r]"
 _NUMBER = "[+-](?:[0-9][0-9,. \xa0]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?"
@@ -40,9 +40,7 @@ def whole_file(path: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[
     if not path.parent.is_dir():
         raise DataError(f'Cannot write "{given}": its folder does not exist.')
     if path.exists() and not path.is_file():
-        raise DataError(
-            f'Cannot write "{given}": it is {"a folder" if path.is_dir() else "not an ordinary file"}.'
-        )
+        raise DataError(f'Cannot write "{given}": it is {"a folder" if path.is_dir() else "not an ordinary file"}.')
     sources = [Path(source).expanduser() for source in inputs]
     if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
         raise DataError(f'Cannot write "{given}": it is one of the inputs. Choose another name.')

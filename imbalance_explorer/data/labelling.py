@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import IntArray
-from .dataset import Dataset
-from .errors import DataError, counted, listed, quoted
-from .findings import Finding
-from .limits import MAX_CATEGORIES, MAX_ENCODED_COLUMNS
-from .screening import screen
-from .table import Table
-from .target import check_classes, choose_positive, find_column, guess_target, read_labels
+from imbalance_explorer.arrays import IntArray
+from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.data.errors import DataError, counted, listed, quoted
+from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.limits import MAX_CATEGORIES, MAX_ENCODED_COLUMNS
+from imbalance_explorer.data.screening import screen
+from imbalance_explorer.data.table import Table
+from imbalance_explorer.data.target import check_classes, choose_positive, find_column, guess_target, read_labels
 
 Column = str | int
 Columns = Column | Iterable[Column] | None
@@ -36,11 +36,7 @@ def label(
     if group_column is not None:
         left_out[group_column] = "groups the rows"
     guessed = target is None and table.target is None
-    target = (
-        (table.target or guess_target(table, list(left_out)))
-        if target is None
-        else find_column(names, target)
-    )
+    target = (table.target or guess_target(table, list(left_out))) if target is None else find_column(names, target)
     if target in left_out:
         raise DataError(f"Column {quoted(target)} is the target, so it cannot be dropped or group the rows.")
 
@@ -63,11 +59,7 @@ def label(
 
     ignored = set(left_out)
     for name in names:
-        if (
-            name != target
-            and name not in ignored
-            and (verdict := screen(name, frame[name], table.has_header))
-        ):
+        if name != target and name not in ignored and (verdict := screen(name, frame[name], table.has_header)):
             kind, reason = verdict
             fate = "but is kept on request" if name in kept else "so it is left out unless you keep it"
             notes.append(Finding(kind, f"Column {quoted(name)} {reason}, {fate}.", name))
@@ -112,9 +104,7 @@ def _check_features(X: pd.DataFrame, table: Table, left_out: dict[str, str]) -> 
             else "The table has only one column, and needs features beside the target. "
             "Fields can be separated by commas, semicolons, tabs, bars or spaces."
         )
-    widths = {
-        name: min(X[name].nunique(), MAX_CATEGORIES) if table.forms[name].kind == "text" else 1 for name in X
-    }
+    widths = {name: min(X[name].nunique(), MAX_CATEGORIES) if table.forms[name].kind == "text" else 1 for name in X}
     if (total := sum(widths.values())) > MAX_ENCODED_COLUMNS:
         widest = [quoted(name) for name in sorted(widths, key=lambda name: -widths[name])]
         raise DataError(

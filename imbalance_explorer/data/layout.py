@@ -8,12 +8,12 @@ from statistics import median
 
 import pandas as pd
 
-from .cells import GAPS, as_text, cell_text
-from .dates import LOOKS_LIKE_DATE
-from .errors import DataError, counted, listed, quoted
-from .findings import Finding
-from .numerals import LOOKS_NUMERIC
-from .table import Grid
+from imbalance_explorer.data.cells import GAPS, as_text, cell_text
+from imbalance_explorer.data.dates import LOOKS_LIKE_DATE
+from imbalance_explorer.data.errors import DataError, counted, listed, quoted
+from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.numerals import LOOKS_NUMERIC
+from imbalance_explorer.data.table import Grid
 
 HEAD_ROWS = 120  # enough to see what the data looks like below a long preamble
 _VALUE = re.compile(f"{LOOKS_NUMERIC}|{LOOKS_LIKE_DATE}")
@@ -96,11 +96,7 @@ def _votes(row: Row, below: Sequence[Row], numeric: set[int]) -> tuple[int, int]
             continue
         if j in numeric:
             # Above bare numbers, "10m" or "1st" is a name.
-            unlike = (
-                cell[-1].isalpha()
-                and cell[0].isdigit()
-                and {other[-1].isalpha() for other in seen} == {False}
-            )
+            unlike = cell[-1].isalpha() and cell[0].isdigit() and {other[-1].isalpha() for other in seen} == {False}
             numbers += 1 if _VALUE.fullmatch(cell) and not unlike else -1
         elif seen.count(cell) > 1 or (cell in seen and len(below) < 20):
             categories += 1
@@ -115,9 +111,7 @@ def _is_series(row: Row, numeric: set[int], category_votes: int) -> bool:
     steps = {b - a for a, b in pairwise(whole)}
     if len(steps) != 1 or min(steps) <= 0 or len(whole) < len(numeric) - 1 or category_votes > 0:
         return False
-    words = [
-        cell for j, cell in enumerate(row) if j in numeric and cell not in GAPS and not _VALUE.fullmatch(cell)
-    ]
+    words = [cell for j, cell in enumerate(row) if j in numeric and cell not in GAPS and not _VALUE.fullmatch(cell)]
     counts = steps == {1} and len(whole) > 2 and (whole[0] == 0 or whole[0] > 1800)
     return counts or bool(words) or (category_votes < 0 and len(whole) > 2)
 
@@ -133,9 +127,7 @@ def unique_names(header: Iterable[object]) -> tuple[list[str], list[Finding]]:
             copy += 1
             unique = f"{name} ({copy})"
         if copy > 1:
-            message = (
-                f"The column name {quoted(name)} is repeated, so the later one is called {quoted(unique)}."
-            )
+            message = f"The column name {quoted(name)} is repeated, so the later one is called {quoted(unique)}."
             findings.append(Finding("repeated name", message, unique))
         names[unique] = None
     return list(names), findings

@@ -1,6 +1,6 @@
 """How large a table may be."""
 
-from .errors import DataError
+from imbalance_explorer.data.errors import DataError
 
 MAX_BYTES = 600_000_000  # of a file, and again once it is unpacked
 MAX_ROWS = 5_000_000
@@ -12,9 +12,7 @@ MAX_CLASSES = 50  # offered as choices for the positive class
 
 def check_bytes(size: int, what: str = "The file") -> None:
     if size > MAX_BYTES:
-        raise DataError(
-            f"{what} is larger than the limit of {MAX_BYTES / 1e6:,.0f} MB. Keep fewer rows or columns."
-        )
+        raise DataError(f"{what} is larger than the limit of {MAX_BYTES / 1e6:,.0f} MB. Keep fewer rows or columns.")
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -24,6 +22,4 @@ def check_shape(rows: int, columns: int) -> None:
         (rows * columns, MAX_CELLS, "cells"),
     ):
         if count > limit:
-            raise DataError(
-                f"The table has {count:,} {unit}, and the limit is {limit:,}. Keep fewer of them."
-            )
+            raise DataError(f"The table has {count:,} {unit}, and the limit is {limit:,}. Keep fewer of them.")

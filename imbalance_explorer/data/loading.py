@@ -9,15 +9,15 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from .cells import label_key
-from .columns import typed
-from .dataset import Dataset
-from .errors import DataError, DataWarning, listed, quoted
-from .labelling import Column, Columns, label
-from .reading import read_grid, read_table
-from .samples import SAMPLES, sample_table
-from .synthetic import SHAPES, synthetic
-from .table import Grid, Table
+from imbalance_explorer.data.cells import label_key
+from imbalance_explorer.data.columns import typed
+from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.data.errors import DataError, DataWarning, listed, quoted
+from imbalance_explorer.data.labelling import Column, Columns, label
+from imbalance_explorer.data.reading import read_grid, read_table
+from imbalance_explorer.data.samples import SAMPLES, sample_table
+from imbalance_explorer.data.synthetic import SHAPES, synthetic
+from imbalance_explorer.data.table import Grid, Table
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | pd.DataFrame
 
@@ -94,13 +94,9 @@ def new_rows(source: Source, data: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]
     for name in X:
         form, known = table.forms[name], data.table.forms[name]
         if X[name].isna().all() and any(f.kind == "stray" and f.column == name for f in table.findings):
-            raise DataError(
-                f"Column {quoted(name)} held {known.kind}s in training, but has none in the new rows."
-            )
+            raise DataError(f"Column {quoted(name)} held {known.kind}s in training, but has none in the new rows.")
         if form.unit and known.unit and form.unit != known.unit:
-            raise DataError(
-                f"Column {quoted(name)} is in {quoted(form.unit)}, not {quoted(known.unit)} as before."
-            )
+            raise DataError(f"Column {quoted(name)} is in {quoted(form.unit)}, not {quoted(known.unit)} as before.")
         X[name] = _like(X[name], data.X[name])
     X.attrs["findings"] = tuple(finding for finding in table.findings if finding.kind != "no header")
     for finding in X.attrs["findings"]:
@@ -135,11 +131,7 @@ def _like(column: pd.Series, training: pd.Series) -> pd.Series:
         known = training.value_counts().index
         unseen = column[~column.isin(known)].dropna().unique()
         spellings = {label_key(value): value for value in known[::-1]} if len(unseen) else {}
-        return (
-            column.map({value: spellings.get(label_key(value)) for value in unseen})
-            .astype("str")
-            .fillna(column)
-        )
+        return column.map({value: spellings.get(label_key(value)) for value in unseen}).astype("str").fillna(column)
     if training.dtype.kind in "iu":
         fits = column.notna().all() and (column.astype(training.dtype) == column).all()
         return column.astype(training.dtype if fits else float)

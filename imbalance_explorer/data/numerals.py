@@ -18,9 +18,7 @@ _CURRENCY = "[$€£¥₽₹]"
 _UNIT = rf"{_CURRENCY}|%| ?[A-Za-zА-Яа-яµμ°][A-Za-zА-Яа-я/²³]{{0,9}}\.?"
 _EITHER_WAY = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 
-LOOKS_NUMERIC = (
-    rf"[-+−(]?{_CURRENCY}? ?[-+−]?[.,]?\d[\d.,'’\s]*{_EXPONENT}\)? ?(?:{_UNIT})?|[+-]?(?i:inf|infinity)"
-)
+LOOKS_NUMERIC = rf"[-+−(]?{_CURRENCY}? ?[-+−]?[.,]?\d[\d.,'’\s]*{_EXPONENT}\)? ?(?:{_UNIT})?|[+-]?(?i:inf|infinity)"
 
 
 def plain_numbers(text: pd.Series) -> pd.Series | None:

@@ -11,16 +11,16 @@ import pyarrow as pa
 import pyarrow.parquet
 from python_calamine import CalamineError
 
-from .columns import typed
-from .decoding import to_utf8
-from .delimited import read_delimited
-from .errors import DataError
-from .layout import unique_names
-from .limits import check_bytes, check_shape
-from .relations import is_relation, read_relation
-from .table import Grid, Table
-from .unpacking import ZIP, unpack
-from .workbook import read_workbook
+from imbalance_explorer.data.columns import typed
+from imbalance_explorer.data.decoding import to_utf8
+from imbalance_explorer.data.delimited import read_delimited
+from imbalance_explorer.data.errors import DataError
+from imbalance_explorer.data.layout import unique_names
+from imbalance_explorer.data.limits import check_bytes, check_shape
+from imbalance_explorer.data.relations import is_relation, read_relation
+from imbalance_explorer.data.table import Grid, Table
+from imbalance_explorer.data.unpacking import ZIP, unpack
+from imbalance_explorer.data.workbook import read_workbook
 
 __all__ = ["Table", "read_grid", "read_table"]
 
@@ -57,9 +57,7 @@ def read_grid(source: Path | bytes | pd.DataFrame, name: str = "") -> Grid:
     except CalamineError as error:
         raise DataError(f"The file cannot be read as a workbook: {error}.") from None
     except csv.Error as error:
-        raise DataError(
-            f"The file cannot be split into cells, perhaps for an unclosed quote: {error}."
-        ) from None
+        raise DataError(f"The file cannot be split into cells, perhaps for an unclosed quote: {error}.") from None
     except (pa.ArrowException, OSError) as error:
         raise DataError(f"The file cannot be read, and may be damaged or cut short: {error}") from None
 

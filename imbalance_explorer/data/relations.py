@@ -6,11 +6,11 @@ from dataclasses import replace
 import arff
 import pandas as pd
 
-from .delimited import parse_rows, plain_csv
-from .errors import DataError
-from .layout import tidy, unique_names
-from .limits import check_shape
-from .table import Grid
+from imbalance_explorer.data.delimited import parse_rows, plain_csv
+from imbalance_explorer.data.errors import DataError
+from imbalance_explorer.data.layout import tidy, unique_names
+from imbalance_explorer.data.limits import check_shape
+from imbalance_explorer.data.table import Grid
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _ATTRIBUTE = r"""^[ \t]*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)"""

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .errors import quoted
-from .findings import Finding
-from .reading import read_table
-from .table import Table
+from imbalance_explorer.data.errors import quoted
+from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.reading import read_table
+from imbalance_explorer.data.table import Table
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,6 @@ def sample_path(name: str) -> Path:
 def sample_table(name: str) -> Table:
     table = replace(read_table(sample_path(name), name), target="class")
     if leak := SAMPLES[name].leak:
-        message = (
-            f"Column {quoted(leak)} is known only after the outcome, so it is a leak; the thesis keeps it."
-        )
+        message = f"Column {quoted(leak)} is known only after the outcome, so it is a leak; the thesis keeps it."
         return replace(table, findings=(*table.findings, Finding("leak", message, leak)))
     return table

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from .errors import quoted
-from .findings import Finding
+from imbalance_explorer.data.errors import quoted
+from imbalance_explorer.data.findings import Finding
 
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|index|row[\W_]?(num|number|no|names?)?|№|#|no\.?"

@@ -20,9 +20,7 @@ def related_rows(X: Any, groups: Any = None) -> IntArray | None:
     ties = [] if (copies := _copies(frame)) is None else [copies]
     if groups is not None:
         if len(groups) != len(frame):
-            raise DataError(
-                f"There are {len(groups):,} groups for {len(frame):,} rows; give one for each row."
-            )
+            raise DataError(f"There are {len(groups):,} groups for {len(frame):,} rows; give one for each row.")
         codes = pd.factorize(np.asarray(groups))[0]
         ties.append(np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes))  # a gap joins nothing
     if len(ties) < 2:
@@ -35,9 +33,7 @@ def related_rows(X: Any, groups: Any = None) -> IntArray | None:
 def _copies(frame: pd.DataFrame) -> IntArray | None:
     key, chance = np.zeros(len(frame), np.int64), 1.0
     for _, column in frame.items():
-        codes, values = pd.factorize(
-            column.map(str) if column.dtype == object else column, use_na_sentinel=False
-        )
+        codes, values = pd.factorize(column.map(str) if column.dtype == object else column, use_na_sentinel=False)
         chance *= np.square(np.bincount(codes) / len(frame)).sum()
         key, distinct = pd.factorize(key * len(values) + codes)
         if len(distinct) == len(frame):
@@ -46,9 +42,7 @@ def _copies(frame: pd.DataFrame) -> IntArray | None:
     return None if chance * len(frame) > 0.1 else key
 
 
-def holdout(
-    y: BoolArray, share: float, seed: int, units: IntArray | None = None
-) -> tuple[IntArray, IntArray]:
+def holdout(y: BoolArray, share: float, seed: int, units: IntArray | None = None) -> tuple[IntArray, IntArray]:
     """The training rows and the held-out rows, each with both classes."""
     units, strata = _strata(y, units, seed, needed=2)
     sizes = np.bincount(units)

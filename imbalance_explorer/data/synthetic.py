@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import BoolArray, FloatArray
-from .dataset import Dataset
-from .errors import DataError, quoted
-from .labelling import label
-from .limits import check_shape
-from .reading import read_table
+from imbalance_explorer.arrays import BoolArray, FloatArray
+from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.data.errors import DataError, quoted
+from imbalance_explorer.data.labelling import label
+from imbalance_explorer.data.limits import check_shape
+from imbalance_explorer.data.reading import read_table
 
 Points = tuple[FloatArray, BoolArray]
 
@@ -66,16 +66,12 @@ SHAPES = {
 }
 
 
-def synthetic(
-    shape: str, rows: int = 2000, ratio: float = 10.0, separation: float = 2.0, seed: int = 0
-) -> Dataset:
+def synthetic(shape: str, rows: int = 2000, ratio: float = 10.0, separation: float = 2.0, seed: int = 0) -> Dataset:
     """Draw `rows` points in random order, with `ratio` negatives for each positive."""
     if shape not in SHAPES:
         raise DataError(f"There is no shape {quoted(shape)}. The shapes are {', '.join(SHAPES)}.")
     if not (rows >= 2 and ratio > 0 and 0 <= separation < np.inf):
-        raise DataError(
-            "A synthetic set needs at least 2 rows, a ratio above 0 and a separation of 0 or more."
-        )
+        raise DataError("A synthetic set needs at least 2 rows, a ratio above 0 and a separation of 0 or more.")
     check_shape(rows, 3)
     rng = np.random.default_rng(seed)
     positives = min(max(round(rows / (1 + ratio)), 1), rows - 1)

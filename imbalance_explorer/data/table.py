@@ -5,7 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
-from .findings import Finding
+from imbalance_explorer.data.findings import Finding
 
 
 @dataclass(frozen=True, eq=False)

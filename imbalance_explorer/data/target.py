@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from .cells import cell_text, label_key
-from .errors import ChoiceNeeded, DataError, listed, quoted
-from .limits import MAX_CLASSES
-from .table import Table
+from imbalance_explorer.data.cells import cell_text, label_key
+from imbalance_explorer.data.errors import ChoiceNeeded, DataError, listed, quoted
+from imbalance_explorer.data.limits import MAX_CLASSES
+from imbalance_explorer.data.table import Table
 
 _TARGET_NAMES = {"class", "target", "label", "outcome", "y", "класс"}
 _AFFIRMATIVE = {label_key(word) for word in ("positive", "yes", "y", "true", "t", "1", "да")}
@@ -24,9 +24,7 @@ def find_column(names: Sequence[str], wanted: str | int) -> str:
         return alike[0]
     if text.removeprefix("-").isdecimal() and -len(names) <= int(text) < len(names):
         return names[int(text)]
-    raise DataError(
-        f"There is no column {quoted(text)}. The columns are {listed(list(map(quoted, names)), 30)}."
-    )
+    raise DataError(f"There is no column {quoted(text)}. The columns are {listed(list(map(quoted, names)), 30)}.")
 
 
 def target_candidates(table: Table) -> dict[str, int]:

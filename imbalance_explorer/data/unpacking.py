@@ -5,8 +5,8 @@ import io
 import zipfile
 from pathlib import PurePosixPath
 
-from .errors import DataError, listed, quoted
-from .limits import check_bytes
+from imbalance_explorer.data.errors import DataError, listed, quoted
+from imbalance_explorer.data.limits import check_bytes
 
 ZIP = b"PK\x03\x04"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}

@@ -5,12 +5,12 @@ import io
 import pandas as pd
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from .cells import cell_text
-from .errors import DataError, quoted
-from .findings import Finding
-from .layout import HEAD_ROWS, find_layout, tidy
-from .limits import check_shape
-from .table import Grid
+from imbalance_explorer.data.cells import cell_text
+from imbalance_explorer.data.errors import DataError, quoted
+from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.layout import HEAD_ROWS, find_layout, tidy
+from imbalance_explorer.data.limits import check_shape
+from imbalance_explorer.data.table import Grid
 
 
 def read_workbook(raw: bytes) -> Grid:

@@ -51,9 +51,7 @@ class Formula:
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_LENGTH:
-            raise FormulaError(
-                f"A formula may have {MAX_LENGTH} characters; this one has {len(self.text):,}."
-            )
+            raise FormulaError(f"A formula may have {MAX_LENGTH} characters; this one has {len(self.text):,}.")
         steps = [(OPERATIONS.index(name), number) for name, number in _Parser(self.text).steps()]
         object.__setattr__(self, "program", np.array(steps, dtype=float))
 
@@ -96,9 +94,7 @@ class _Parser:
                 tree = ast.parse(self.text, mode="eval")
         except SyntaxError as error:
             place = error.offset - 1 if error.offset else len(self.text)
-            problem = (
-                "A bracket has no partner." if "'" in error.msg and re.search(r"'[()]'", error.msg) else ""
-            )
+            problem = "A bracket has no partner." if "'" in error.msg and re.search(r"'[()]'", error.msg) else ""
             self._fail(problem or "An operator or a value is missing here.", place, place + 1)
         return self._postfix(tree.body)
 
@@ -131,9 +127,7 @@ class _Parser:
                     yield from self._postfix(argument)
                 yield name.lower(), 0
             case ast.Call():
-                self._fail(
-                    f"Unknown function, or a missing *. The functions are {', '.join(_FUNCTIONS)}.", *span
-                )
+                self._fail(f"Unknown function, or a missing *. The functions are {', '.join(_FUNCTIONS)}.", *span)
             case ast.Tuple():
                 self._fail("A comma belongs only inside min or max. Write decimals with a point.", *span)
             case _:

@@ -1,5 +1,7 @@
 """What a classifier's scores give at every threshold, and the metrics that sum this up."""
 
+from typing import Any
+
 import numpy as np
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
@@ -16,21 +18,12 @@ def counts_by_threshold(y: BoolArray, scores: FloatArray) -> tuple[FloatArray, I
     return thresholds, np.stack([tp, len(y) - len(positive) - tn, fn, tn], axis=-1)
 
 
-def roc_curve(counts: IntArray) -> tuple[FloatArray, FloatArray]:
-    """(FPR, TPR) from `counts_by_threshold`, starting at the origin."""
-    return np.r_[0, counts[:, 1] / counts[-1, 1]], np.r_[0, counts[:, 0] / counts[-1, 0]]
+def roc_auc(tp: Any, fp: Any) -> FloatArray:
+    """From the counts at each threshold, the highest first, along the last axis."""
+    area = np.diff(fp, prepend=0) * (tp - np.diff(tp, prepend=0) / 2)
+    return area.sum(axis=-1) / (tp[..., -1] * fp[..., -1])
 
 
-def precision_recall_curve(counts: IntArray) -> tuple[FloatArray, FloatArray]:
-    """(recall, precision) from `counts_by_threshold`."""
-    return counts[:, 0] / counts[-1, 0], counts[:, 0] / (counts[:, 0] + counts[:, 1])
-
-
-def roc_auc(y: BoolArray, scores: FloatArray) -> float:
-    fpr, tpr = roc_curve(counts_by_threshold(y, scores)[1])
-    return float(np.trapezoid(tpr, fpr))
-
-
-def average_precision(y: BoolArray, scores: FloatArray) -> float:
-    recall, precision = precision_recall_curve(counts_by_threshold(y, scores)[1])
-    return float(np.sum(np.diff(recall, prepend=0) * precision))
+def average_precision(tp: Any, fp: Any) -> FloatArray:
+    """From the counts at each threshold, the highest first, along the last axis."""
+    return (np.diff(tp, prepend=0) * tp / np.maximum(tp + fp, 1e-300)).sum(axis=-1) / tp[..., -1]

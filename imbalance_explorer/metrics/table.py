@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
-from imbalance_explorer.metrics import ranking
 from imbalance_explorer.metrics.formula import Formula, FormulaError
+from imbalance_explorer.metrics.ranking import average_precision, counts_by_threshold, roc_auc
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,12 @@ class ScoreMetric:
     """A score of the classifier's raw scores, whatever the threshold."""
 
     label: str
-    measure: Callable[[BoolArray, FloatArray], float]
+    of_curve: Callable[[Any, Any], FloatArray]
     higher_is_better: bool = True
+
+    def measure(self, y: BoolArray, scores: FloatArray) -> float:
+        counts = counts_by_threshold(y, scores)[1]
+        return float(self.of_curve(counts[:, 0], counts[:, 1]))
 
 
 SOFT_ADJUSTED_G_MEAN = "(sqrt(TPR * TNR) + TNR * N / M) / (1 + N / M)"
@@ -45,9 +50,7 @@ METRICS = {
     "f1": Metric("F1", Formula("2 * TP / (2 * TP + FP + FN)")),
     # TP / TP is 1, or 0 when no positive is found: the metric's guard, which the loss lacks.
     "adjusted_g_mean": Metric("Adjusted G-mean", Formula(f"TP / TP * {SOFT_ADJUSTED_G_MEAN}")),
-    "mcc": Metric(
-        "Matthews correlation", Formula("(TP * TN - FP * FN) / sqrt(P * N * (TP + FP) * (TN + FN))")
-    ),
+    "mcc": Metric("Matthews correlation", Formula("(TP * TN - FP * FN) / sqrt(P * N * (TP + FP) * (TN + FN))")),
     "accuracy": Metric("Accuracy", Formula("(TP + TN) / M")),
     "precision": Metric("Precision", Formula("PPV")),
     "tpr": Metric("Positives found (TPR)", Formula("TPR")),
@@ -57,8 +60,8 @@ METRICS = {
 }
 
 SCORE_METRICS = {
-    "roc_auc": ScoreMetric("ROC AUC", ranking.roc_auc),
-    "average_precision": ScoreMetric("Average precision", ranking.average_precision),
+    "roc_auc": ScoreMetric("ROC AUC", roc_auc),
+    "average_precision": ScoreMetric("Average precision", average_precision),
 }
 
 

@@ -78,9 +78,7 @@ class NetworkClassifier(TableClassifier):
         rows = Tiles(X, positive, self.encoder_.transform, threads)
         start = Network.random(rows.features, int(self.hidden), self._seed())
         l2 = None if self.l2 == "auto" else float(self.l2)
-        self.network_ = Trainer(rows, start, self.loss, self.optimizer, l2, threads=threads).run(
-            int(self.epochs)
-        )
+        self.network_ = Trainer(rows, start, self.loss, self.optimizer, l2, threads=threads).run(int(self.epochs))
         return self
 
     def predict_proba(self, X: Any) -> FloatArray:

@@ -47,9 +47,7 @@ def _bounded(value: np.float32, limit: float) -> np.float32:
 
 
 @inlined
-def update(
-    code: int, rate: float, epoch: int, weights: FloatArray, gradient: FloatArray, memory: FloatArray
-) -> None:
+def update(code: int, rate: float, epoch: int, weights: FloatArray, gradient: FloatArray, memory: FloatArray) -> None:
     """Move the weights one step against the gradient. `epoch` counts from 1."""
     if code == _ADAM:
         rate *= math.sqrt(1 - 0.999 ** float(epoch)) / (1 - 0.9 ** float(epoch))

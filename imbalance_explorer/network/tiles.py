@@ -38,9 +38,7 @@ class Tiles:
         self.positives, self.negatives = map(len, classes)
         parts = [rows[start : start + SHARD] for rows in classes for start in range(0, len(rows), SHARD)]
         firsts = np.cumsum([0] + [-(-len(rows) // TILE) for rows in parts])
-        self.shards = np.array(
-            [(first, len(rows), y[rows[0]]) for first, rows in zip(firsts, parts, strict=False)]
-        )
+        self.shards = np.array([(first, len(rows), y[rows[0]]) for first, rows in zip(firsts, parts, strict=False)])
         self.features = encode(X[:1]).shape[1]
         self.values = aligned(firsts[-1], self.features + 1, TILE)
 

@@ -6,18 +6,21 @@ code. Every operation is generic LLVM IR, which becomes AVX-512, AVX2, SSE or NE
 
 import operator
 from collections.abc import Callable
+from functools import reduce
+from itertools import product
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, config
 from numba.core.codegen import get_host_cpu_features
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
 
-# The target only sets two sizes. Any sizes are correct anywhere; these fill its registers without spilling.
+# The target only sets sizes. Any sizes are correct anywhere; these fill its registers without spilling.
 _FEATURES = (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
 LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
-REGISTERS = 32 if "+avx512f" in _FEATURES or "+neon" in _FEATURES else 16
+HEIGHT, WIDTH = 6, 4 if "+avx512f" in _FEATURES or "+neon" in _FEATURES else 2  # 32 registers, or 16
 
 _FLOAT, _INTEGER = ir.FloatType(), ir.IntType(32)
 _FLOATS, _INTEGERS = ir.VectorType(_FLOAT, LANES), ir.VectorType(_INTEGER, LANES)
@@ -36,38 +39,49 @@ class _VectorModel(models.PrimitiveModel):
 
 
 vector, pointer = _Vector(), types.CPointer(types.float32)
-Vector = Pointer = Any  # for annotations: these values exist only in compiled code
+_OPERAND = types.Tuple((pointer, types.intp, types.intp))
+
+
+def _splat(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_FLOATS(ir.Undefined), number, _INTEGER(0))
+    return builder.shuffle_vector(first, first, _INTEGERS([0] * LANES))
+
+
+def _fused(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    return builder.fadd(builder.fmul(a, b, flags=_FUSABLE), c, flags=_FUSABLE)
 
 
 def _convert(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
     if wanted == vector and given != vector:
-        first = builder.insert_element(
-            _FLOATS(ir.Undefined), context.cast(builder, value, given, types.float32), _INTEGER(0)
-        )
-        return builder.shuffle_vector(first, first, _INTEGERS([0] * LANES))
+        return _splat(builder, context.cast(builder, value, given, types.float32))
     if wanted == pointer and given != pointer:
         return context.make_array(given)(context, builder, value).data
     return context.cast(builder, value, given, wanted)
 
 
-def _operation(result: Any, *wanted: Any, key: Any = None) -> Callable[[Callable[..., Any]], Any]:
+def _operation(result: Any, *wanted: Any, operator_: Any = None) -> Callable[[Callable[..., Any]], Any]:
     """Make `emit(builder, *operands)` callable from compiled code.
 
     A number passed for a vector is broadcast, and an array passed for a pointer gives its first element's.
     """
 
     def define(emit: Callable[..., Any]) -> Any:
+        called = operator_ or emit
+
         def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             operands = zip(values, signature.args, wanted, strict=True)
             emitted = emit(builder, *(_convert(context, builder, *operand) for operand in operands))
             return context.get_dummy_value() if result == types.none else emitted
 
-        def typer(a: Any = None, b: Any = None, c: Any = None) -> Any:
-            return result if key is None or vector in (a, b) else None
+        class Typing(AbstractTemplate):
+            key = called
 
-        type_callable(key or emit)(lambda _: typer)
-        for given in [(vector, types.Any), (types.Number, vector)] if key else [(types.VarArg(types.Any),)]:
-            lower_builtin(key or emit, *given)(lower)
+            def generic(self, given: Any, _: Any) -> Any:
+                return result(*map(types.unliteral, given)) if operator_ is None or vector in given else None
+
+        infer_global(called, types.Function(Typing))
+        for given in [(vector, types.Any), (types.Number, vector)] if operator_ else [(types.VarArg(types.Any),)]:
+            lower_builtin(called, *given)(lower)
         return emit
 
     return define
@@ -79,7 +93,7 @@ for _key, _name in (
     (operator.mul, "fmul"),
     (operator.truediv, "fdiv"),
 ):
-    _operation(vector, vector, vector, key=_key)(
+    _operation(vector, vector, vector, operator_=_key)(
         lambda builder, a, b, name=_name: getattr(builder, name)(a, b, flags=_FUSABLE)
     )
 
@@ -99,6 +113,14 @@ def store(builder: Any, floats: Any, offset: Any, value: Any) -> None:
     builder.store(value, builder.bitcast(builder.gep(floats, [offset]), _FLOATS.as_pointer()), align=4)
 
 
+@_operation(types.none, pointer, types.intp)
+def prefetch(builder: Any, floats: Any, offset: Any) -> None:
+    """Ask for a cache line that will be read soon. The address need not be valid."""
+    kind = ir.FunctionType(ir.VoidType(), [floats.type, _INTEGER, _INTEGER, _INTEGER])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(hint, [builder.gep(floats, [offset]), _INTEGER(0), _INTEGER(2), _INTEGER(1)])
+
+
 @_operation(vector, vector)
 def broadcast(builder: Any, value: Any) -> Any:
     return value
@@ -107,16 +129,43 @@ def broadcast(builder: Any, value: Any) -> Any:
 @_operation(types.float32, vector)
 def total(builder: Any, value: Any) -> Any:
     kind = ir.FunctionType(_FLOAT, [_FLOAT, _FLOATS])
-    reduce = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{LANES}f32")
-    return builder.call(reduce, [_FLOAT(-0.0), value], fastmath=("reassoc",))
+    add_up = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{LANES}f32")
+    return builder.call(add_up, [_FLOAT(-0.0), value], fastmath=("reassoc",))
 
 
-@_operation(types.CPointer(vector))
-def registers(builder: Any) -> Any:
-    """Room for REGISTERS vectors. Once the loops over it are unrolled, LLVM keeps it in registers."""
-    return builder.bitcast(
-        cgutils.alloca_once(builder, ir.ArrayType(_FLOATS, REGISTERS)), _FLOATS.as_pointer()
-    )
+@_operation(types.none, types.boolean, _OPERAND, _OPERAND, _OPERAND, types.intp, types.intp, types.intp)
+def block_product(builder: Any, forward: Any, out: Any, a: Any, b: Any, depth: Any, height: Any, width: Any) -> None:
+    """out[i, j] += Σₖ a[i, k] · b[j, k], for up to HEIGHT rows and for 1 or WIDTH columns.
+
+    An operand is its first element's pointer and its two strides. Going `forward`, `a` holds single weights
+    and `out` starts from zero. Each size is written out in full, so that its sums stay in registers.
+    """
+
+    def element(operand: Any, *indices: Any) -> tuple[Any, Any]:
+        first, *strides = cgutils.unpack_tuple(builder, operand)
+        offsets = (
+            builder.mul(s, s.type(i) if isinstance(i, int) else i) for s, i in zip(strides, indices, strict=True)
+        )
+        return first, builder.add(*offsets)
+
+    def emit(going_forward: bool, rows: int, columns: int) -> None:
+        sums = {cell: cgutils.alloca_once(builder, _FLOATS) for cell in product(range(rows), range(columns))}
+        for cell, slot in sums.items():
+            builder.store(_FLOATS(None) if going_forward else load(builder, *element(out, *cell)), slot)
+        with cgutils.for_range(builder, depth) as loop:
+            right = [load(builder, *element(b, j, loop.index)) for j in range(columns)]
+            for i in range(rows):
+                place = element(a, i, loop.index)
+                left = _splat(builder, builder.load(at(builder, *place))) if going_forward else load(builder, *place)
+                for j in range(columns):
+                    builder.store(_fused(builder, left, right[j], builder.load(sums[i, j])), sums[i, j])
+        for cell, slot in sums.items():
+            store(builder, *element(out, *cell), builder.load(slot))
+
+    for case in product((True, False), range(1, HEIGHT + 1), (1, WIDTH)):
+        same = [builder.icmp_signed("==", v, v.type(n)) for v, n in zip((forward, height, width), case, strict=True)]
+        with builder.if_then(reduce(builder.and_, same)):
+            emit(*case)
 
 
 @_operation(vector, vector)
@@ -135,9 +184,7 @@ def exp_minus(builder: Any, z: Any) -> Any:
     fraction = builder.fsub(x, builder.fsub(rounded, rounder))
     power = constant(_TWO_TO_THE[0])
     for coefficient in _TWO_TO_THE[1:]:
-        power = builder.fadd(
-            builder.fmul(power, fraction, flags=_FUSABLE), constant(coefficient), flags=_FUSABLE
-        )
+        power = _fused(builder, power, fraction, constant(coefficient))
     whole = builder.shl(builder.bitcast(rounded, _INTEGERS), _INTEGERS([23] * LANES))
     return builder.fmul(power, builder.bitcast(whole, _FLOATS), flags=_FUSABLE)
 

@@ -54,9 +54,7 @@ class RAMOBoost:
         delta = (y[_nearest_others(X, self._rare, k1)] != self._label).sum(axis=1)
         self.difficulty = sigmoid(alpha * delta)
         self._partners = (
-            self._rare[_nearest_others(X[self._rare], np.arange(size), k2)]
-            if size > 1
-            else self._rare[:, None]
+            self._rare[_nearest_others(X[self._rare], np.arange(size), k2)] if size > 1 else self._rare[:, None]
         )
         self._categories = np.flatnonzero([len(np.unique(column)) == 2 for column in X.T])
 

@@ -37,9 +37,7 @@ def smote(X: FloatArray, y: BoolArray, seed: int, percent: int | None = None) ->
 
 def adasyn(X: FloatArray, y: BoolArray, seed: int) -> Rows:
     try:
-        return apply_sampler(
-            ADASYN(n_neighbors=min(_NEIGHBOURS, minority(y)[1] - 1), random_state=seed), X, y
-        )
+        return apply_sampler(ADASYN(n_neighbors=min(_NEIGHBOURS, minority(y)[1] - 1), random_state=seed), X, y)
     except (RuntimeError, ValueError):
         # No minority row is harder than another (separable classes), or every row's share rounds to nothing
         # (nearly balanced ones). Equal shares are then the answer, and that is SMOTE.

@@ -63,12 +63,9 @@ class Comparison:
         smote_percent: Mapping[str, int] | None = None,
     ) -> None:
         self.protocol = protocol_from(protocol)
-        self._signs = {
-            name: 1 if any_metric(name).higher_is_better else -1 for name in _names("metric", metrics)
-        }
+        self._signs = {name: 1 if any_metric(name).higher_is_better else -1 for name in _names("metric", metrics)}
         self.methods = {
-            metric: default_methods(metric) if methods is None else _names("method", methods)
-            for metric in self._signs
+            metric: default_methods(metric) if methods is None else _names("method", methods) for metric in self._signs
         }
         self._methods = {name: method_named(name) for names in self.methods.values() for name in names}
         effective_n_jobs(n_jobs)  # refuses 0 now, not once for every dataset
@@ -176,17 +173,13 @@ class Comparison:
     def _studies(self, runs: list[tuple[Any, ...]], skipped: dict[str, str]) -> dict[str, Study]:
         frame = pd.DataFrame(runs, columns=RUN_COLUMNS)
         return {
-            name: Study(
-                name, self.protocol, frame[frame["metric"] == name].reset_index(drop=True), {**skipped}
-            )
+            name: Study(name, self.protocol, frame[frame["metric"] == name].reset_index(drop=True), {**skipped})
             for name in self.methods
         }
 
     def _marked_stopped(self, studies: dict[str, Study]) -> dict[str, Study]:
         ended = set(next(iter(studies.values())).runs["dataset"])
-        rest = {
-            name: "The study was stopped before it finished." for name in self.datasets if name not in ended
-        }
+        rest = {name: "The study was stopped before it finished." for name in self.datasets if name not in ended}
         return {name: replace(study, skipped=rest | study.skipped) for name, study in studies.items()}
 
 

@@ -61,8 +61,7 @@ class Ranking:
         friedman = f"Friedman F = {self.f_statistic:.2f}, p = {self.p_value:.2g}, α = {self.alpha:g}"
         if not self.significant:
             return (
-                f"Over {over} no difference between the methods is shown ({friedman}), "
-                "which does not prove them equal."
+                f"Over {over} no difference between the methods is shown ({friedman}), which does not prove them equal."
             )
         if self.control is None:
             subject, test, distance = self.ranks.idxmin(), "Nemenyi", self.nemenyi
@@ -80,9 +79,7 @@ class Ranking:
             if holds.any()
         ]
         lead = f"{subject}, which leads," if self.control is None else subject
-        return (
-            f"Over {over} the methods differ ({friedman}): by the {test} test, {lead} {'; it '.join(found)}."
-        )
+        return f"Over {over} the methods differ ({friedman}): by the {test} test, {lead} {'; it '.join(found)}."
 
     def __repr__(self) -> str:
         return f"{self._table().to_string()}\n{self.conclusion}"

@@ -15,17 +15,13 @@ def protocol_splits(data: Dataset, protocol: Protocol, random_state: int) -> tup
     units = related_rows(data.X, data.groups) if protocol.copies_together else data.groups
     inner, outer = [], []
     for repeat in range(protocol.repeats):
-        seed, *seeds = (
-            np.random.SeedSequence([random_state, repeat]).generate_state(1 + protocol.folds).tolist()
-        )
+        seed, *seeds = np.random.SeedSequence([random_state, repeat]).generate_state(1 + protocol.folds).tolist()
         training, test = holdout(data.y, protocol.test_size, seed, units)
         outer.append(Split(repeat, None, training, test, seed))
         if len(protocol.candidates) == 1:
             continue
         try:
-            folds = fold_numbers(
-                data.y[training], protocol.folds, seed, None if units is None else units[training]
-            )
+            folds = fold_numbers(data.y[training], protocol.folds, seed, None if units is None else units[training])
         except DataError as error:
             raise DataError(f"Its training part is too small for {protocol.folds} folds. {error}") from None
         for fold in range(protocol.folds):

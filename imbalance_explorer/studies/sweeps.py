@@ -89,14 +89,10 @@ def sweep(
     first = whole("random_state", random_state, least=0)
     marks = np.unique(np.geomspace(1, whole("epochs", epochs), _POINTS).round().astype(int))
     units = related_rows(data.X, data.groups)
-    splits = {
-        seed: holdout(data.y, 1 / 3, seed, units) for seed in range(first, first + whole("seeds", seeds))
-    }
+    splits = {seed: holdout(data.y, 1 / 3, seed, units) for seed in range(first, first + whole("seeds", seeds))}
     run = partial(_curves, data, loss, metric, whole("hidden", hidden), optimizer, marks)
     tasks = (partial(run, ratio, seed, *splits[seed]) for ratio in ratios for seed in splits)
-    frames = list(run_tasks(tasks, n_jobs, stopped)) or [
-        pd.DataFrame(columns=[*_KEYS, "score", "tpr", "tnr"])
-    ]
+    frames = list(run_tasks(tasks, n_jobs, stopped)) or [pd.DataFrame(columns=[*_KEYS, "score", "tpr", "tnr"])]
     return Sweep(data.name, loss, metric, pd.concat(frames).sort_values(_KEYS, ignore_index=True))
 
 
@@ -123,9 +119,7 @@ def _curves(
     frames = []
     for name in dict.fromkeys(["cross_entropy", loss]):
         trainer = Trainer(tiles, start, name, optimizer, l2=0)
-        networks = [
-            Network(trainer.run(mark - trainer.epoch).weights.copy(), hidden) for mark in marks.tolist()
-        ]
+        networks = [Network(trainer.run(mark - trainer.epoch).weights.copy(), hidden) for mark in marks.tolist()]
         for part, (X, y) in parts.items():
             counts = confusion(y, np.array([network.logits(X) >= 0 for network in networks]))
             keys = dict(zip(_KEYS, (ratio, name, seed, part, marks), strict=True))

@@ -97,9 +97,7 @@ class Trials:
         def fitted(prepare: Any, loss: str, candidate: Candidate) -> tuple[FloatArray, float]:
             learner, seconds = prepared(prepare)
             start = thread_time()
-            return learner(partial(self._train, loss, candidate)).logits(
-                new_X
-            ), seconds + thread_time() - start
+            return learner(partial(self._train, loss, candidate)).logits(new_X), seconds + thread_time() - start
 
         outcomes = {}
         for name, candidates in wanted.items():

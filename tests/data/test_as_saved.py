@@ -60,10 +60,7 @@ def test_a_saved_form_gives_the_clean_table(form):
 @pytest.mark.parametrize(
     ("word", "encoding"),
     [
-        *(
-            ("пол", encoding)
-            for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251")
-        ),
+        *(("пол", encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251")),
         *((word, "cp1252") for word in ("Größe", "año", "prix €", "é", "Müller’s")),
     ],
 )

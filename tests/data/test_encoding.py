@@ -35,9 +35,7 @@ def test_many_distinct_texts_stay_few_columns():
     assert Encoder(pd.DataFrame({"name": [f"n{i}" for i in range(100_000)]})).width == 32
 
 
-@pytest.mark.parametrize(
-    "value, message", [(np.inf, '"size" holds infinity'), ("big", '"size" held numbers.*big')]
-)
+@pytest.mark.parametrize("value, message", [(np.inf, '"size" holds infinity'), ("big", '"size" held numbers.*big')])
 def test_a_bad_value_names_its_column(value, message):
     with pytest.raises(DataError, match=message):
         Encoder(pd.DataFrame({"size": [1, 2]})).transform(pd.DataFrame({"size": [1, value]}))

@@ -40,9 +40,7 @@ def test_too_few_positives_says_how_many_are_needed():
         fold_numbers(np.arange(50) < 2, 3, seed=0)
 
 
-@pytest.mark.parametrize(
-    "ratio, counts", [(1, (120, 120)), (4, (120, 480)), (9, (120, 1080)), (90, (12, 1080))]
-)
+@pytest.mark.parametrize("ratio, counts", [(1, (120, 120)), (4, (120, 480)), (9, (120, 1080)), (90, (12, 1080))])
 def test_thinning_cuts_the_majority_below_the_own_ratio_and_the_minority_above(ratio, counts):
     kept = y[thin_to_ratio(y, ratio, seed=0)]
     assert (kept.sum(), (~kept).sum()) == counts

@@ -79,9 +79,7 @@ def test_the_message_points_at_the_fault(text, problem, fault):
     assert shown[pointer.index("^") : len(pointer)] == fault
 
 
-@pytest.mark.parametrize(
-    "text, problem", [("TP + FN", "cannot tell"), ("TP / FP", "no finite value"), ("", "empty")]
-)
+@pytest.mark.parametrize("text, problem", [("TP + FN", "cannot tell"), ("TP / FP", "no finite value"), ("", "empty")])
 def test_a_formula_that_cannot_rank_is_refused(text, problem):
     with pytest.raises(FormulaError, match=problem):
         metric_named(text)

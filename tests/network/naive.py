@@ -42,12 +42,7 @@ def gradient(name, weights, X, y, units, l2=0.0):
     weights = weights.astype(float)
     nudges = np.eye(len(weights)) * 1e-6
     return (
-        np.array(
-            [
-                loss(name, weights + e, X, y, units, l2) - loss(name, weights - e, X, y, units, l2)
-                for e in nudges
-            ]
-        )
+        np.array([loss(name, weights + e, X, y, units, l2) - loss(name, weights - e, X, y, units, l2) for e in nudges])
         / 2e-6
     )
 

@@ -15,9 +15,7 @@ def test_scikit_learn_checks(estimator, check):
 
 
 def test_the_seed_decides_the_model():
-    first, again, other = (
-        ie.NetworkClassifier(random_state=s).fit(X, y).decision_function(X) for s in (3, 3, 4)
-    )
+    first, again, other = (ie.NetworkClassifier(random_state=s).fit(X, y).decision_function(X) for s in (3, 3, 4))
     np.testing.assert_array_equal(first, again)
     assert not np.array_equal(first, other)
 

@@ -68,9 +68,7 @@ def test_a_cost_is_minimised():
 AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma"}
 
 
-@pytest.mark.parametrize(
-    "target, lanes", [({"NUMBA_CPU_NAME": "generic"}, 4), (AVX2, 8)], ids=["generic", "avx2"]
-)
+@pytest.mark.parametrize("target, lanes", [({"NUMBA_CPU_NAME": "generic"}, 4), (AVX2, 8)], ids=["generic", "avx2"])
 def test_gradients_hold_when_compiled_for_other_processors(target, lanes):
     if target is AVX2 and platform.machine() not in ("x86_64", "AMD64"):
         pytest.skip("AVX2 code runs only on x86")
@@ -78,7 +76,5 @@ def test_gradients_hold_when_compiled_for_other_processors(target, lanes):
         f"from imbalance_explorer.network.vectors import LANES; assert LANES == {lanes};"
         "import pytest; raise SystemExit(pytest.main(['-q', 'tests/network/test_gradients.py']))"
     )
-    run = subprocess.run(
-        [sys.executable, "-c", script], env=os.environ | target, capture_output=True, text=True
-    )
+    run = subprocess.run([sys.executable, "-c", script], env=os.environ | target, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr

@@ -44,17 +44,13 @@ def test_the_default_methods_are_all_scored_on_the_same_test_rows(study):
 
 def test_a_run_matches_the_classifier_scored_by_scikit_learn():
     protocol = replace(SMALL, hidden=(3,), repeats=1)
-    studies = Comparison(DATA, ["f1", "roc_auc"], protocol, ["cross_entropy", "moved_threshold"], 1).finish(
-        False
-    )
+    studies = Comparison(DATA, ["f1", "roc_auc"], protocol, ["cross_entropy", "moved_threshold"], 1).finish(False)
     [(_, _, training, test, seed)] = protocol_splits(DATA, protocol, 0)[1]
     model = ie.NetworkClassifier("cross_entropy", hidden=3, epochs=40, l2=0, random_state=seed)
     scores = model.fit(DATA.X.iloc[training], DATA.y[training]).predict_proba(DATA.X.iloc[test])[:, 1]
     f1 = [f1_score(DATA.y[test], scores >= threshold) for threshold in (0.5, 0.1)]
     assert studies["f1"].means.iloc[0].tolist() == pytest.approx(f1)
-    assert studies["roc_auc"].means.iloc[0].tolist() == pytest.approx(
-        [roc_auc_score(DATA.y[test], scores)] * 2
-    )
+    assert studies["roc_auc"].means.iloc[0].tolist() == pytest.approx([roc_auc_score(DATA.y[test], scores)] * 2)
 
 
 def test_every_remedy_finds_more_of_the_minority_than_cross_entropy():

@@ -37,9 +37,7 @@ def test_the_published_tables_give_the_known_statistics(table, f):
 def test_f_follows_from_scipys_friedman_statistic():
     scores = np.random.default_rng(0).random((9, 4))
     chi_square = friedmanchisquare(*scores.T).statistic
-    assert ie.rank_methods(pd.DataFrame(scores)).f_statistic == pytest.approx(
-        8 * chi_square / (27 - chi_square)
-    )
+    assert ie.rank_methods(pd.DataFrame(scores)).f_statistic == pytest.approx(8 * chi_square / (27 - chi_square))
 
 
 def test_conclusions_agree_with_the_thesis():

@@ -16,9 +16,7 @@ def test_the_g_mean_loss_holds_where_cross_entropy_gives_up_the_minority():
     result = sweep(DATA, "g_mean", ratios=[1, 30], epochs=500, n_jobs=1)
     final = result.final.query("part == 'validation'").groupby(["ratio", "loss"])["score"].mean()
     # The best G-mean between unit Gaussians 1.5 apart is Φ(0.75).
-    assert final[[(1, "g_mean"), (1, "cross_entropy"), (30, "g_mean")]].tolist() == pytest.approx(
-        [0.773] * 3, abs=0.06
-    )
+    assert final[[(1, "g_mean"), (1, "cross_entropy"), (30, "g_mean")]].tolist() == pytest.approx([0.773] * 3, abs=0.06)
     assert final[30, "cross_entropy"] < 0.4
     assert np.allclose(result.curves["score"] ** 2, result.curves["tpr"] * result.curves["tnr"])
 
@@ -49,9 +47,7 @@ def test_a_sweep_stopped_at_once_is_empty():
     assert sweep(DATA, stopped=lambda: True).final.empty
 
 
-@pytest.mark.parametrize(
-    "bad", [{"ratios": []}, {"ratios": [0.5]}, {"seeds": 0}, {"epochs": 0}, {"loss": "x"}]
-)
+@pytest.mark.parametrize("bad", [{"ratios": []}, {"ratios": [0.5]}, {"seeds": 0}, {"epochs": 0}, {"loss": "x"}])
 def test_a_bad_setting_is_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         sweep(DATA, **bad)

@@ -1,0 +1,155 @@
+"""Fitting members fold by fold. Seeds follow from names, so any member can be fitted again on its own."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
+from imbalance_explorer.data.encoding import Encoder
+from imbalance_explorer.data.errors import DataError
+from imbalance_explorer.data.splits import fold_numbers, holdout, independent_counts, related_rows
+from imbalance_explorer.ensembles.learners import Model
+from imbalance_explorer.ensembles.members import Member
+from imbalance_explorer.ensembles.sample import Sample
+from imbalance_explorer.parallel import Stopped, never, run_tasks
+from imbalance_explorer.sampling.samplings import SAMPLINGS, Sampling
+
+# Scores are kept as whole 60,000ths. That halves the pool, and makes a mean exact: a tie with the threshold
+# falls the same way in any order of summing, and in the report's script.
+SCALE = 60_000
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """The rows that are cross-validated, each with its fold, and the test rows that were set aside first."""
+
+    X: Any
+    y: BoolArray
+    units: IntArray | None
+    rows: IntArray
+    fold: IntArray
+    folds: int
+    test_rows: IntArray
+    seed: int
+
+    @classmethod
+    def of(cls, X: Any, y: BoolArray, groups: Any, folds: int, test_size: float, seed: int) -> "Split":
+        if folds < 2 or not 0 <= test_size < 1:
+            raise ValueError("folds must be 2 or more, and test_size a share from 0 up to, not including, 1.")
+        units = related_rows(X, groups)
+        needed = next(n for n in range(folds, 1000 * folds) if n - max(round(n * test_size), test_size > 0) >= folds)
+        for name, count in zip(("positive", "negative"), independent_counts(y, units), strict=True):
+            if count < needed:
+                raise DataError(
+                    f"Validating on {folds} folds{' and a test part' if test_size else ''} needs at least {needed} "
+                    f"{name} rows, and there {'is' if count == 1 else 'are'} {count}"
+                    f"{'' if units is None else ', counting copies or a group as one'}."
+                )
+        rows, test_rows = holdout(y, test_size, seed, units) if test_size else (np.arange(len(y)), np.arange(0))
+        fold = fold_numbers(y[rows], folds, seed, None if units is None else units[rows])
+        return cls(X, y, units, rows, fold, folds, test_rows, seed)
+
+    def seed_for(self, *names: Any) -> int:
+        return zlib.crc32(repr((self.seed, *names)).encode()) >> 1
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """The outcome of one fit on one fold: what `use` made of the model, or why there is none."""
+
+    members: list[Member]
+    fold: int
+    result: Any = None
+    failure: str | None = None
+
+
+class FoldTrainer:
+    """Encodes each fold once, resamples it once for each sampling, and fits members on those."""
+
+    def __init__(self, split: Split, n_jobs: int | None, stopped: Stopped = never) -> None:
+        self._split, self._run = split, partial(run_tasks, n_jobs=n_jobs, stopped=stopped)
+        tasks = [partial(_encode, split, k) for k in range(split.folds)]
+        encoded = sorted(run_tasks(tasks, n_jobs), key=lambda result: result[0])
+        _, self.encoders, plain, self.unseen = zip(*encoded, strict=True)
+        self._samples: dict[tuple[Sampling, int], Sample | str] = {
+            (SAMPLINGS["none"], k): sample for k, sample in enumerate(plain)
+        }
+
+    def fit(self, members: list[Member], use: Callable[[int], Callable[[Model], Any]]) -> Iterator[Fitted]:
+        """Fit on every fold, the cheapest first. `use(fold)` says what to keep of a model of that fold."""
+        split, folds = self._split, range(self._split.folds)
+        wanted = dict.fromkeys((member.sampling, k) for member in members for k in folds)
+        tasks = [
+            partial(_resample, place, sampling, self._samples[SAMPLINGS["none"], k], split.seed_for(sampling.label, k))
+            for place, (sampling, k) in enumerate(wanted)
+            if (sampling, k) not in self._samples
+        ]
+        self._samples |= {list(wanted)[place]: sample for place, sample in self._run(tasks)}
+
+        shared: dict[tuple[Any, Sampling], list[Member]] = {}
+        for member in members:
+            shared.setdefault((member.learner.fit, member.sampling), []).append(member)
+        groups = sorted(shared.values(), key=lambda group: group[0].learner.cost)
+        fits = (
+            partial(_fit, place, k, first.learner.fit, self._samples[first.sampling, k], seed, use(k))
+            for place, (first, *_) in enumerate(groups)
+            for k in folds
+            for seed in [split.seed_for(first.learner.seed_name, first.sampling.label, k)]
+        )
+        for place, k, result, failure in self._run(fits):
+            yield Fitted(groups[place], k, result, failure)
+
+
+def _encode(split: Split, k: int) -> tuple[int, Encoder, Sample, FloatArray]:
+    """The fold's encoder and training rows; and the rows that it never sees: its own, then the test rows."""
+    training = split.rows[split.fold != k]
+    X = split.X.take(training, axis=0)
+    encoder = Encoder(X)
+    unseen = split.X.take(np.r_[split.rows[split.fold == k], split.test_rows], axis=0)
+    return k, encoder, Sample(encoder.transform(X), split.y[training]), encoder.transform(unseen)
+
+
+def _resample(place: int, sampling: Sampling, plain: Sample, seed: int) -> tuple[int, Sample | str]:
+    try:
+        return place, Sample(*sampling.resample(plain.X, plain.y, seed))
+    except Exception as error:  # it may be the user's own sampler, and must not sink the pool
+        return place, f"{sampling.label} failed: {error}"
+
+
+def _fit(
+    place: int,
+    k: int,
+    fit: Callable[[Sample, int], Model],
+    sample: Sample | str,
+    seed: int,
+    use: Callable[[Model], Any],
+) -> tuple[int, int, Any, str | None]:
+    if isinstance(sample, str):
+        return place, k, None, sample
+    try:
+        return place, k, use(fit(sample, seed)), None
+    except Exception as error:  # likewise
+        return place, k, None, str(error) or type(error).__name__
+
+
+def whole_scores(X: FloatArray, model: Model) -> IntArray:
+    """The model's scores in whole parts of SCALE, with a row for each learner that shares it."""
+    scores = np.atleast_2d(model.scores(X))
+    if not np.isfinite(scores).all():
+        raise ValueError("It gave scores that are not numbers.")
+    return np.rint(scores.clip(0, 1) * SCALE).astype(np.uint16)
+
+
+def mean_over_folds(scores: list[IntArray]) -> IntArray:
+    return np.rint(np.mean(scores, axis=0)).astype(np.uint16)
+
+
+def mean_over_members(scores: list[IntArray]) -> FloatArray:
+    total = np.zeros(len(scores[0]), np.uint32)
+    for column in scores:
+        total += column
+    return total / (len(scores) * SCALE)

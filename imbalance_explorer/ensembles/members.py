@@ -1,0 +1,88 @@
+"""A member is a learner on a sampling. This turns what the user asks for into a list of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from imbalance_explorer.arrays import BoolArray, FloatArray
+from imbalance_explorer.ensembles.learners import LEARNERS, PRESETS, REFERENCE, EstimatorModel, Learner, seeded
+from imbalance_explorer.sampling.samplings import SAMPLINGS, Rows, Sampling, apply_sampler
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str  # "random_forest+smote"
+    learner: Learner
+    sampling: Sampling
+
+    @property
+    def label(self) -> str:
+        return (
+            self.learner.label
+            if self.sampling == SAMPLINGS["none"]
+            else f"{self.learner.label} + {self.sampling.label}"
+        )
+
+
+REFERENCE_MEMBER = Member("(reference)", REFERENCE, SAMPLINGS["none"])
+
+
+def members_from(learners: Any = None, samplings: Any = None) -> list[Member]:
+    """See `train_pool` for the forms that the two arguments take."""
+    chosen = dict(SAMPLINGS) if samplings is None else {name: _sampling(name, item) for name, item in _named(samplings)}
+    members: dict[str, Member] = {}
+    for name, item in _named("default" if learners is None else learners):
+        if not isinstance(item, str):
+            found, on = {name: _own_learner(name, item)}, chosen if samplings is not None else _only("none")
+        elif "+" in item:
+            learner, _, sampling = item.partition("+")
+            found, on = {learner: _known(LEARNERS, learner, "learner")}, _only(sampling)
+        else:
+            found, on = {key: _known(LEARNERS, key, "learner") for key in PRESETS.get(item, [item])}, chosen
+        for key, learner in found.items():
+            for sampling_name, sampling in (on if learner.resampled or "+" in name else _only("none")).items():
+                members[f"{key}+{sampling_name}"] = Member(f"{key}+{sampling_name}", learner, sampling)
+    if not members:
+        raise ValueError("The pool is empty. Choose at least one learner and one sampling.")
+    return list(members.values())
+
+
+def _named(items: Any) -> list[tuple[str, Any]]:
+    if isinstance(items, Mapping):
+        return [(str(name), item) for name, item in items.items()]
+    if isinstance(items, str) or hasattr(items, "fit"):
+        items = [items]
+    named: dict[str, Any] = {}
+    for item in items:
+        name, item = item if isinstance(item, tuple) else (item if isinstance(item, str) else type(item).__name__, item)
+        named[name if name not in named or isinstance(item, str) else f"{name}_{len(named) + 1}"] = item
+    return list(named.items())
+
+
+def _known(table: dict[str, Any], name: str, kind: str) -> Any:
+    if name not in table:
+        raise ValueError(f"Unknown {kind} {name!r}. Use one of {', '.join(table)}.")
+    return table[name]
+
+
+def _only(sampling: str) -> dict[str, Sampling]:
+    return {sampling: _known(SAMPLINGS, sampling, "sampling")}
+
+
+def _own_learner(name: str, estimator: Any) -> Learner:
+    if isinstance(estimator, type) or not (hasattr(estimator, "fit") and hasattr(estimator, "get_params")):
+        raise ValueError(f"{estimator!r} is neither a learner's name nor a scikit-learn classifier instance.")
+    return Learner(name, "Your own", partial(EstimatorModel, estimator), cost=10)
+
+
+def _sampling(name: str, item: Any) -> Sampling:
+    if item is None or isinstance(item, str):
+        return _known(SAMPLINGS, item or "none", "sampling")
+    if isinstance(item, type) or not hasattr(item, "fit_resample"):
+        raise ValueError(f"{item!r} is neither a sampling's name nor an imbalanced-learn sampler instance.")
+    return Sampling(name, partial(_resample, item))
+
+
+def _resample(sampler: Any, X: FloatArray, y: BoolArray, seed: int) -> Rows:
+    return apply_sampler(seeded(sampler, seed), X, y)
