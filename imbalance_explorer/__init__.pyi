@@ -4,3 +4,6 @@ from .network.classifier import NetworkClassifier as NetworkClassifier
 from .studies.comparison import compare as compare
 from .studies.error_ratio import error_ratio as error_ratio
 from .studies.ranks import rank_methods as rank_methods
+from .ensembles.classifier import ParetoEnsembleClassifier as ParetoEnsembleClassifier
+from .ensembles.training import train_pool as train_pool
+from .studies.sweeps import sweep as sweep

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from itertools import takewhile
-from typing import TypeVar
+from threading import Lock
+from typing import Any, TypeVar
 
 import sklearn.neighbors  # noqa: F401  loads the BLAS and OpenMP libraries, so that they are found below
 from joblib import Parallel, delayed, parallel_config
@@ -12,7 +13,8 @@ from threadpoolctl import ThreadpoolController
 
 Result = TypeVar("Result")
 Stopped = Callable[[], bool]
-_libraries = cache(ThreadpoolController)
+_lock = Lock()
+_limits: list[Any] = []  # BLAS's limit, once for each of its users
 
 
 def never() -> bool:
@@ -26,14 +28,33 @@ def run_tasks(tasks: Iterable[Callable[[], Result]], n_jobs: int | None, stopped
     """
     calls = (delayed(_on_one_core)(task) for task in takewhile(lambda _: not stopped(), tasks))
     spread = Parallel(n_jobs, prefer="threads", return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs")
-    with _libraries().limit(limits=1):  # BLAS's limit is process-wide: tasks must not lift it for each other
+    with _blas_on_one_core():  # threadpoolctl lets only one thread set this, and that is usually the caller's
         yield from spread(calls)
 
 
 def _on_one_core(task: Callable[[], Result]) -> Result:
     # Sums inside BLAS and OpenMP depend on their thread count, and results must not depend on the workers.
-    with _libraries().limit(limits=1):
+    with _blas_on_one_core(), _libraries("openmp").limit(limits=1):
         return task()
+
+
+@contextmanager
+def _blas_on_one_core() -> Iterator[None]:
+    """OpenMP's limit is each thread's own, but this one is the process's: the last user out restores it."""
+    with _lock:
+        _limits.append(_limits[0] if _limits else _libraries("blas").limit(limits=1))
+    try:
+        yield
+    finally:
+        with _lock:
+            limit = _limits.pop()
+            if not _limits:
+                limit.restore_original_limits()
+
+
+@cache
+def _libraries(kind: str) -> ThreadpoolController:
+    return ThreadpoolController().select(user_api=kind)
 
 
 @contextmanager

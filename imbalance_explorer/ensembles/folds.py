@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -18,21 +19,16 @@ from imbalance_explorer.ensembles.sample import Sample
 from imbalance_explorer.parallel import Stopped, never, run_tasks
 from imbalance_explorer.sampling.samplings import SAMPLINGS, Sampling
 
-# Scores are kept as whole 60,000ths. That halves the pool, and makes a mean exact: a tie with the threshold
-# falls the same way in any order of summing, and in the report's script.
-SCALE = 60_000
-
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """The rows that are cross-validated, each with its fold, and the test rows that were set aside first."""
+    """The `rows` that are cross-validated, fold after fold, and the test rows that were set aside first."""
 
     X: Any
     y: BoolArray
     units: IntArray | None
     rows: IntArray
-    fold: IntArray
-    folds: int
+    fold_slices: list[slice]
     test_rows: IntArray
     seed: int
 
@@ -41,17 +37,22 @@ class Split:
         if folds < 2 or not 0 <= test_size < 1:
             raise ValueError("folds must be 2 or more, and test_size a share from 0 up to, not including, 1.")
         units = related_rows(X, groups)
-        needed = next(n for n in range(folds, 1000 * folds) if n - max(round(n * test_size), test_size > 0) >= folds)
-        for name, count in zip(("positive", "negative"), independent_counts(y, units), strict=True):
-            if count < needed:
+        needed = next(n for n in count(folds) if n - max(round(n * test_size), test_size > 0) >= folds)
+        for name, found in zip(("positive", "negative"), independent_counts(y, units), strict=True):
+            if found < needed:
                 raise DataError(
                     f"Validating on {folds} folds{' and a test part' if test_size else ''} needs at least {needed} "
-                    f"{name} rows, and there {'is' if count == 1 else 'are'} {count}"
+                    f"{name} rows, and there {'is' if found == 1 else 'are'} {found}"
                     f"{'' if units is None else ', counting copies or a group as one'}."
                 )
         rows, test_rows = holdout(y, test_size, seed, units) if test_size else (np.arange(len(y)), np.arange(0))
         fold = fold_numbers(y[rows], folds, seed, None if units is None else units[rows])
-        return cls(X, y, units, rows, fold, folds, test_rows, seed)
+        slices = [slice(*ends) for ends in pairwise([0, *np.bincount(fold).cumsum().tolist()])]
+        return cls(X, y, units, rows[np.argsort(fold, kind="stable")], slices, test_rows, seed)
+
+    @property
+    def folds(self) -> int:
+        return len(self.fold_slices)
 
     def seed_for(self, *names: Any) -> int:
         return zlib.crc32(repr((self.seed, *names)).encode()) >> 1
@@ -106,10 +107,10 @@ class FoldTrainer:
 
 def _encode(split: Split, k: int) -> tuple[int, Encoder, Sample, FloatArray]:
     """The fold's encoder and training rows; and the rows that it never sees: its own, then the test rows."""
-    training = split.rows[split.fold != k]
+    training = np.sort(np.delete(split.rows, split.fold_slices[k]))
     X = split.X.take(training, axis=0)
     encoder = Encoder(X)
-    unseen = split.X.take(np.r_[split.rows[split.fold == k], split.test_rows], axis=0)
+    unseen = split.X.take(np.r_[split.rows[split.fold_slices[k]], split.test_rows], axis=0)
     return k, encoder, Sample(encoder.transform(X), split.y[training]), encoder.transform(unseen)
 
 
@@ -134,22 +135,3 @@ def _fit(
         return place, k, use(fit(sample, seed)), None
     except Exception as error:  # likewise
         return place, k, None, str(error) or type(error).__name__
-
-
-def whole_scores(X: FloatArray, model: Model) -> IntArray:
-    """The model's scores in whole parts of SCALE, with a row for each learner that shares it."""
-    scores = np.atleast_2d(model.scores(X))
-    if not np.isfinite(scores).all():
-        raise ValueError("It gave scores that are not numbers.")
-    return np.rint(scores.clip(0, 1) * SCALE).astype(np.uint16)
-
-
-def mean_over_folds(scores: list[IntArray]) -> IntArray:
-    return np.rint(np.mean(scores, axis=0)).astype(np.uint16)
-
-
-def mean_over_members(scores: list[IntArray]) -> FloatArray:
-    total = np.zeros(len(scores[0]), np.uint32)
-    for column in scores:
-        total += column
-    return total / (len(scores) * SCALE)

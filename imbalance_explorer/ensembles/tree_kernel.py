@@ -5,6 +5,8 @@ residuals it is gradient boosting's. Trees share two arrays: `links` has each no
 and left child, whose sibling comes next; `values` has its threshold, or a leaf's output.
 """
 
+# ruff: noqa: NPY002
+
 import math
 
 import numpy as np
@@ -47,19 +49,45 @@ def _histogram(
 
 
 @inlined
-def _best_cut(
-    sums: FloatArray, filled: IntArray, count: int, only: int, weight: float, total: float
-) -> tuple[float, int]:
-    """The gain and place of the best cut between filled bins, or of cut `only`. Clears `sums`."""
+def _gain(left_weight: float, left_total: float, weight: float, total: float) -> tuple[float, float]:
+    """The fall in squared error, times the node's weight, as a numerator and a denominator."""
+    return (left_total * weight - total * left_weight) ** 2, left_weight * (weight - left_weight)
+
+
+@inlined
+def _best_cut(sums: FloatArray, filled: IntArray, count: int, weight: float, total: float) -> tuple[float, int, int]:
+    """The best gain (−1 if there is no cut), and the filled bins on either side of it. Clears `sums`."""
     best, place, left_weight, left_total = -1.0, 0, 0.0, 0.0
     for i in range(count):
         b = _at(filled[i])
         left_weight, left_total = left_weight + sums[b, 0], left_total + sums[b, 1]
         sums[b, 0] = sums[b, 1] = 0
-        apart, balance = (left_total * weight - total * left_weight) ** 2, left_weight * (weight - left_weight)
-        if apart > best * balance and balance > 0 and i < count - 1 and (only < 0 or only == i):
+        apart, balance = _gain(left_weight, left_total, weight, total)
+        if apart > best * balance and balance > 0 and i < count - 1:
             best, place = apart / balance, i
-    return best, place
+    return best, filled[place], filled[place + 1]
+
+
+@inlined
+def _random_cut(
+    codes: IntArray, rows: IntArray, y: BoolArray, low: FloatArray, high: FloatArray, spare: IntArray, total: float
+) -> tuple[float, int, float]:
+    """The gain, the last bin on the left and the value of a cut drawn between the rows' extremes."""
+    least, most = BINS, 0
+    for i in range(len(rows)):
+        b = np.int64(codes[_at(rows[i])])
+        spare[i], least, most = b, min(least, b), max(most, b)
+    if least == most:
+        return -1.0, 0, 0.0
+    drawn, last, step = low[least] + np.random.random() * (high[most] - low[least]), least, BINS // 2
+    while step:
+        probe = min(last + step, most - 1)
+        last, step = probe if low[probe] + high[probe] <= 2 * drawn else last, step // 2
+    left = found = 0
+    for i in range(len(rows)):
+        left, found = left + (spare[i] <= last), found + ((spare[i] <= last) & y[i])
+    apart, balance = _gain(float(left), float(found), float(len(rows)), total)
+    return apart / balance, last, drawn
 
 
 @compiled
@@ -82,12 +110,12 @@ def grow(
 
     Each split looks at `tries` random features that vary in its node. `start` is boosting's first guess.
     """
-    np.random.seed(seed)  # noqa: NPY002  Numba keeps this state for each thread
+    np.random.seed(seed)  # Numba keeps this state for each thread
     size, features = len(y), len(codes)
     weight, target, margin = np.empty(size), np.empty(size), np.empty(size)
     rows, spare, pairs = np.empty(size, np.int64), np.empty(size, np.int64), np.empty((size, 2))
     order, filled, marks = np.empty(features, np.int64), np.empty(BINS + 1, np.int64), np.empty(4, np.int64)
-    sums, pending = np.empty((BINS, 2)), np.empty((size + 1, 4), np.int64)
+    sums, pending, labels = np.empty((BINS, 2)), np.empty((size + 1, 4), np.int64), np.empty(size, np.bool_)
     for b in range(BINS):
         sums[b, 0] = sums[b, 1] = marks[b % 4] = 0
     for f in range(features):
@@ -101,7 +129,7 @@ def grow(
             for r in used:
                 weight[r] = 0
             for _ in used:
-                weight[used[int(np.random.random() * len(used))]] += 1  # noqa: NPY002
+                weight[used[int(np.random.random() * len(used))]] += 1
         present = 0
         for r in used:
             rows[present] = r
@@ -122,28 +150,26 @@ def grow(
             here, node_weight, node_total, mixed = rows[first:last], 0.0, 0.0, False
             for i in range(len(here)):
                 r = _at(here[i])
-                pairs[i, 0], pairs[i, 1] = weight[r], weight[r] * target[r]
+                pairs[i, 0], pairs[i, 1], labels[i] = weight[r], weight[r] * target[r], y[r]
                 node_weight, node_total = node_weight + pairs[i, 0], node_total + pairs[i, 1]
                 mixed |= target[r] != target[here[0]]
 
             best, feature, last_left, tried = -1.0, -1, 0, 0
             for k in range(features if mixed and level < depth else 0):
-                other = k + int(np.random.random() * (features - k))  # noqa: NPY002
+                other = k + int(np.random.random() * (features - k))
                 order[k], order[other] = order[other], order[k]
-                f, only, drawn = order[k], -1, 0.0
-                count = _histogram(codes[f], here, pairs, sums, filled, marks)
+                f = order[k]
                 if kind == RANDOM_CUTS:
-                    least, most = low[f, filled[0]], high[f, filled[count - 1]]
-                    only, drawn = 0, least + np.random.random() * (most - least)  # noqa: NPY002
-                    while only < count - 2 and low[f, filled[only + 1]] + high[f, filled[only + 1]] <= 2 * drawn:
-                        only += 1
-                gain, place = _best_cut(sums, filled, count, only, node_weight, node_total)
+                    gain, before, cut = _random_cut(codes[f], here, labels, low[f], high[f], spare, node_total)
+                    after = before + 1
+                else:
+                    count = _histogram(codes[f], here, pairs, sums, filled, marks)
+                    gain, before, after = _best_cut(sums, filled, count, node_weight, node_total)
+                    cut = (high[f, before] + low[f, after]) / 2 if gain >= 0 else 0.0
                 if gain > best:
-                    best, feature, last_left = gain, f, filled[place]
-                    below, above = high[f, last_left], low[f, filled[place + 1]]
-                    cut = np.float32(drawn if kind == RANDOM_CUTS else (below + above) / 2)
-                    values[node] = cut if below <= cut < above else below
-                tried += count > 1
+                    best, feature, last_left = gain, f, before
+                    values[node] = cut if high[f, before] <= np.float32(cut) < low[f, after] else high[f, before]
+                tried += gain >= 0
                 if tried == tries:
                     break
 

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
+from imbalance_explorer.display import captioned_html
 from imbalance_explorer.metrics.intervals import around, resampled, wilson
 from imbalance_explorer.metrics.table import METRICS, SCORE_METRICS, confusion, metric_named
 
@@ -56,6 +58,17 @@ class Scorecard(Mapping[str, float]):
 
     def __repr__(self) -> str:
         return f"Scorecard({', '.join(f'{name}={self[name]:.3f}' for name in ('g_mean', 'fnr', 'fpr'))}, ...)"
+
+    def _repr_html_(self) -> str:
+        return captioned_html(pd.DataFrame({"Value (95% interval)": self.texts()}), [])
+
+    def texts(self) -> dict[str, str]:
+        """Every named metric's `text`, by label."""
+        return {label: self.text(name) for name, label in LABELS.items()}
+
+    def text(self, name: str) -> str:
+        """Such as "0.812 (0.774–0.850)"."""
+        return "{:.3f} ({:.3f}–{:.3f})".format(self[name], *self.interval(name))
 
     def interval(self, name: str) -> tuple[float, float]:
         """The metric's 95% interval."""

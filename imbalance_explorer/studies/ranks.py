@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from imbalance_explorer.data.errors import counted
-from imbalance_explorer.studies.study import captioned_html
+from imbalance_explorer.display import captioned_html
 
 # With fewer, even a method that wins on every dataset fails a sign test at α = 0.1 (2 / 2⁴ = 0.125).
 MIN_DATASETS = 5

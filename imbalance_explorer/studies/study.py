@@ -1,10 +1,10 @@
 """The results of a comparison."""
 
 from dataclasses import dataclass, field
-from html import escape
 
 import pandas as pd
 
+from imbalance_explorer.display import captioned_html
 from imbalance_explorer.studies.settings import Protocol
 from imbalance_explorer.studies.trials import any_metric
 
@@ -95,10 +95,3 @@ class Study:
         rows, columns = (pd.Index(self.runs[key].unique(), name=key) for key in keys)
         values = self.runs[column].astype(float).groupby([self.runs[key] for key in keys]).agg(statistic)
         return values.unstack().reindex(index=rows, columns=columns)
-
-
-def captioned_html(table: pd.DataFrame, notes: list[str]) -> str:
-    """A table and its notes for a notebook, with all text escaped."""
-    paragraphs = "".join(f"<p>{escape(note)}</p>" for note in notes)
-    # The classes stop notebooks from setting text between dollar signs as maths.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{table.to_html()}{paragraphs}</div>'

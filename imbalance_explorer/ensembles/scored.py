@@ -1,0 +1,58 @@
+"""One member's scores, kept as whole 60,000ths.
+
+That halves the pool, and makes a mean exact: a tie with the threshold falls the same way in any order of
+summing, and in the report's script.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from imbalance_explorer.arrays import FloatArray, IntArray
+from imbalance_explorer.ensembles.folds import Split
+from imbalance_explorer.ensembles.learners import Model
+from imbalance_explorer.ensembles.members import Member
+from imbalance_explorer.metrics.table import SCORE_METRICS, confusion
+
+SCALE = 60_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    member: Member
+    out_of_fold: IntArray
+    test: IntArray  # the mean of the fold models
+    counts: IntArray  # (TP, FP, FN, TN) at 0.5, by fold
+    roc_auc: FloatArray  # by fold
+
+    @classmethod
+    def of(cls, member: Member, split: Split, by_fold: list[IntArray]) -> "Scored":
+        """From each fold model's scores on its own fold's rows and then on the test rows."""
+        own = [scores[: len(scores) - len(split.test_rows)] for scores in by_fold]
+        pairs = [(split.y[split.rows[rows]], scores) for rows, scores in zip(split.fold_slices, own, strict=True)]
+        return cls(
+            member,
+            np.concatenate(own),
+            mean_over_folds([scores[len(head) :] for scores, head in zip(by_fold, own, strict=True)]),
+            np.array([confusion(y, scores >= SCALE // 2) for y, scores in pairs]),
+            np.array([SCORE_METRICS["roc_auc"].measure(y, scores.astype(np.float32)) for y, scores in pairs]),
+        )
+
+
+def whole_scores(X: FloatArray, model: Model) -> IntArray:
+    """The model's scores in whole parts of SCALE, with a row for each learner that shares it."""
+    scores = np.atleast_2d(model.scores(X))
+    if not np.isfinite(scores).all():
+        raise ValueError("It gave scores that are not numbers.")
+    return np.rint(scores.clip(0, 1) * SCALE).astype(np.uint16)
+
+
+def mean_over_folds(scores: list[IntArray]) -> IntArray:
+    return np.rint(np.mean(scores, axis=0)).astype(np.uint16)
+
+
+def mean_over_members(scores: list[IntArray]) -> FloatArray:
+    total = np.zeros(len(scores[0]), np.uint32)
+    for column in scores:
+        total += column
+    return total / (len(scores) * SCALE)
