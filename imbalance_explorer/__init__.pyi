@@ -1,9 +1,14 @@
+from . import figures as figures
 from .data.errors import DataError as DataError
 from .data.loading import load as load
+from .data.synthetic import synthetic as synthetic
+from .ensembles.classifier import ParetoEnsembleClassifier as ParetoEnsembleClassifier
+from .ensembles.training import train_pool as train_pool
 from .network.classifier import NetworkClassifier as NetworkClassifier
+from .state.headless import report as report
 from .studies.comparison import compare as compare
 from .studies.error_ratio import error_ratio as error_ratio
 from .studies.ranks import rank_methods as rank_methods
-from .ensembles.classifier import ParetoEnsembleClassifier as ParetoEnsembleClassifier
-from .ensembles.training import train_pool as train_pool
 from .studies.sweeps import sweep as sweep
+from .views.notebook import explore as explore
+from .views.notebook import show as show

@@ -7,7 +7,9 @@ import functools
 import io
 import json
 import sys
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -32,6 +34,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="imbalance-explorer", prog_name="imbalance-explorer")
 def main() -> None:
     """See what class imbalance does to a classifier, then build a good one."""
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"  # without a line of our source
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a column name's letters
 
@@ -80,3 +83,127 @@ def describe(data: str, choices: dict[str, Any], as_json: bool) -> None:
 
     dataset = load(data, **choices)
     click.echo(json.dumps(description.as_json(dataset), indent=2) if as_json else description.as_text(dataset))
+
+
+_output = functools.partial(click.option, "-o", "--output", metavar="FILE")
+_settings = click.option("--settings", metavar="FILE", help="Settings saved from the app. Options here override them.")
+
+
+@main.command()
+@click.argument("data", required=False)
+@data_options
+@click.option("--port", type=click.IntRange(1, 65535), default=5006, show_default=True, help="The port to listen on.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option(
+    "--share", is_flag=True, help="Serve other computers too. Anyone who reaches the port can use the app and see DATA."
+)
+def serve(data: str | None, choices: dict[str, Any], port: int, no_browser: bool, share: bool) -> None:
+    """Start the app, on DATA if it is given. Ctrl-C stops it."""
+    from imbalance_explorer.data.loading import load
+    from imbalance_explorer.views import server
+
+    if data is None and any(choices.values()):
+        raise click.UsageError("Options such as --target need DATA.")
+    server.serve(None if data is None else load(data, **choices), port, not no_browser, share)
+
+
+@main.command()
+@click.argument("data")
+@data_options
+@_settings
+@_output(default="report.html", show_default=True, help="The file to write.")
+def report(data: str, choices: dict[str, Any], settings: str | None, output: str) -> None:
+    """Train on DATA and write an HTML report that opens offline."""
+    from imbalance_explorer.state import headless
+
+    click.echo(headless.report(data, output, settings, progress=True, **choices))
+
+
+@main.command()
+@click.argument("data")
+@click.argument("new_rows")
+@data_options
+@_settings
+@_output(help="The CSV file to write. By default, standard output.")
+def predict(data: str, new_rows: str, choices: dict[str, Any], settings: str | None, output: str | None) -> None:
+    """Train an ensemble on DATA, and give NEW_ROWS a probability and a label.
+
+    Columns are matched by name. The ensemble is the one that report describes for the same options.
+    """
+    from imbalance_explorer.data import loading
+    from imbalance_explorer.plots.scorecard import in_words
+    from imbalance_explorer.state.headless import chosen_ensemble, prepared
+
+    with _csv_output(output, [data, new_rows, settings]) as write:
+        state = prepared(data, settings, **choices)
+        with warnings.catch_warnings(action="ignore"):
+            loading.new_rows(new_rows, state.data.dataset)  # a bad file is refused before the training
+        chosen = chosen_ensemble(state, progress=True)
+        write(chosen.score_rows(new_rows))
+    click.echo(in_words(chosen.test or chosen.validation), err=True)
+
+
+@main.command()
+@click.argument("data", nargs=-1)
+@data_options
+@click.option("--metric", default="g_mean", show_default=True, help="A name such as f1 or roc_auc, or a formula.")
+@click.option(
+    "--method", "methods", multiple=True, help="A method's name or a formula. Repeat for several; by default eight."
+)
+@click.option("--preset", default="standard", show_default=True, help="quick, standard, chapter_3 or chapter_4.")
+@click.option("--repeats", type=int, help="70/30 splits, instead of the preset's.")
+@click.option("--folds", type=int, help="Inner folds, instead of the preset's.")
+@click.option("--hidden", type=int, multiple=True, help="A hidden size to try. Repeat for several.")
+@click.option("--l2", type=float, multiple=True, help="A penalty to try. Repeat for several.")
+@click.option("--seed", default=0, show_default=True, help="Decides the splits and the starting weights.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")
+@_output(help="Write every run to this CSV file.")
+def compare(
+    data: tuple[str, ...],
+    choices: dict[str, Any],
+    metric: str,
+    methods: tuple[str, ...],
+    seed: int,
+    scheduler: str | None,
+    output: str | None,
+    **protocol: Any,
+) -> None:
+    """Compare ways to train a network on each DATA, by default the thesis's samples.
+
+    Ctrl-C keeps the datasets that are finished.
+    """
+    from imbalance_explorer.data.loading import load
+    from imbalance_explorer.data.samples import SAMPLES
+    from imbalance_explorer.parallel import on_dask
+    from imbalance_explorer.studies.comparison import Comparison
+    from imbalance_explorer.studies.ranks import rank_methods
+    from imbalance_explorer.studies.settings import protocol_from
+
+    with _csv_output(output, data) as write, on_dask(scheduler):
+        sources = data or [name for name, sample in SAMPLES.items() if sample.alias]
+        plan = protocol_from(**{name: None if value == () else value for name, value in protocol.items()})
+        datasets = [load(source, **choices) for source in sources]
+        study = Comparison(datasets, [metric], plan, methods or None, random_state=seed).finish()[metric]
+        if study.runs.empty and study.stopped:
+            raise click.Abort
+        if study.runs.empty:
+            raise ValueError(" ".join(study.notes[1:]))
+        if output:
+            write(study.runs)
+    click.echo(study)
+    if study.means.shape[1] > 1:
+        click.echo(f"\n{rank_methods(study.means, higher_is_better=study.higher_is_better)}")
+    if study.stopped:
+        raise click.Abort
+
+
+@contextmanager
+def _csv_output(path: str | None, inputs: Iterable[str | None]) -> Iterator[Callable[[Any], object]]:
+    """Check the path before the work, and write it whole or not at all."""
+    from imbalance_explorer.data.export import whole_file, write_csv
+
+    if path is None:
+        yield lambda frame: click.echo(write_csv(frame), nl=False)
+        return
+    with whole_file(path, filter(None, inputs)) as temporary:
+        yield lambda frame: temporary.write_bytes(write_csv(frame))

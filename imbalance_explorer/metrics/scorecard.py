@@ -36,6 +36,12 @@ class Scorecard(Mapping[str, float]):
         self.counts = confusion(y, called)  # TP, FP, FN, TN
         self._calibrate, self._units = calibrate, units
 
+    @classmethod
+    def of_counts(cls, counts: IntArray) -> "Scorecard":
+        """For a classifier of which only (TP, FP, FN, TN) is known."""
+        y, called = np.repeat([[True, False, True, False], [True, True, False, False]], counts, axis=1)
+        return cls(y, called * 1.0, called, lambda: called * 1.0)
+
     @cached_property
     def probabilities(self) -> FloatArray:
         return self._calibrate()

@@ -180,7 +180,7 @@ class Comparison:
     def _marked_stopped(self, studies: dict[str, Study]) -> dict[str, Study]:
         ended = set(next(iter(studies.values())).runs["dataset"])
         rest = {name: "The study was stopped before it finished." for name in self.datasets if name not in ended}
-        return {name: replace(study, skipped=rest | study.skipped) for name, study in studies.items()}
+        return {name: replace(study, skipped=rest | study.skipped, stopped=True) for name, study in studies.items()}
 
 
 def compare(

@@ -36,6 +36,7 @@ class Study:
     protocol: Protocol
     runs: pd.DataFrame
     skipped: dict[str, str] = field(default_factory=dict)
+    stopped: bool = False
 
     @property
     def metric_label(self) -> str:

@@ -1,0 +1,19 @@
+"""From HoloViews elements to Bokeh figures with the common look."""
+
+from typing import Any
+
+import holoviews as hv
+import holoviews.plotting.bokeh
+
+from imbalance_explorer.plots.style import styled
+
+
+def chart(layers: list[Any], title: str, **options: Any) -> Any:
+    settings = {"responsive": True, "height": 250, "show_grid": True, "toolbar": None, "show_legend": False} | options
+    plot = hv.render(hv.Overlay(layers).opts(title=title, backend="bokeh", **settings), backend="bokeh")
+    plot.toolbar.tools = []  # dragging a small figure only loses the curves
+    return styled(plot)
+
+
+def line(x: Any, y: Any, axes: tuple[str, str], label: str = "", **look: Any) -> Any:
+    return hv.Curve((x, y), ("x", axes[0]), ("y", axes[1]), label=label).opts(backend="bokeh", **look)

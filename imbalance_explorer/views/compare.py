@@ -1,0 +1,83 @@
+"""The Compare page's two views."""
+
+from typing import Any
+
+import panel as pn
+
+from imbalance_explorer.data.export import write_csv
+from imbalance_explorer.data.samples import SAMPLES
+from imbalance_explorer.plots.comparison import rank_figures, study_tables
+from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
+from imbalance_explorer.state.compare import ComparisonState, SweepState
+from imbalance_explorer.studies.study import Study
+from imbalance_explorer.studies.sweeps import Sweep
+from imbalance_explorer.views.components import Html
+from imbalance_explorer.views.page import WIDE, Page, button, download, drawn, folded, grid
+
+_SWEEP_LEAD = (
+    "A loss beside plain cross-entropy as the training rows grow more imbalanced: one hidden unit, 5,000 epochs, "
+    "and a third of the rows for validation. Look for the ratio at which the two part."
+)
+_COMPARISON_LEAD = (
+    "Every method trains the same network on the same splits, and inner folds choose its size and penalty. "
+    "Read the means with their spread, and the rank tests before naming a winner."
+)
+
+
+class SweepPage(Page):
+    def __init__(self, state: SweepState) -> None:
+        super().__init__(state, _SWEEP_LEAD)
+        self.controls.objects = [
+            self.control("source"),
+            self.control("loss"),
+            self.control("formula", placeholder="5*TP / (5*TP + 4*FN + FP)", max_length=300),
+            self.control(
+                "ratios", placeholder="1, 10, 50, 100", helper_text="Empty for the thesis's, or ones that suit"
+            ),
+            self.settled("seeds"),
+        ]
+        figures = pn.Column(**WIDE)
+        self.body.append(figures)
+        self.follow(lambda: self.draw_later(figures, state.sweep, _sweep_figures), "sweep")
+
+
+def _sweep_figures(sweep: Sweep) -> list[Any]:
+    curves, count = [drawn(figure) for figure in sweep_curves(sweep)], sweep.curves["ratio"].nunique()
+    rows = (grid(*curves[start : start + count], least=210) for start in range(0, len(curves), count))
+    return [Html(sweep_legend(sweep)), drawn(sweep_summary(sweep)), *rows]
+
+
+class ComparisonPage(Page):
+    def __init__(self, state: ComparisonState) -> None:
+        super().__init__(state, _COMPARISON_LEAD)
+        thesis = [name for name, sample in SAMPLES.items() if sample.alias]
+        self.controls.objects = [
+            self.control("preset"),
+            self.control("metric"),
+            self.control("datasets"),
+            button("All thesis samples", lambda: state.param.update(datasets=thesis), variant="text", size="small"),
+            self.control("formula", placeholder="5*FN + FP", max_length=300),
+            folded(
+                "More settings",
+                lambda: [self.control(name) for name in ("methods", "repeats", "folds", "hidden", "l2", "seed")],
+            ),
+        ]
+        run = button("Run", state.run, "play_arrow", variant="contained")
+        stop = button("Stop", state.stop, "stop")
+        save = download(
+            "Every run as CSV", "runs.csv", lambda: write_csv(state.study.runs), sizing_mode=None, margin=(6, 4)
+        )
+        tables, ranks = Html(), grid(least=440)
+        self.body.extend([pn.Row(run, stop, save, margin=(0, 6)), tables, ranks])
+
+        def show_study() -> None:
+            save.disabled = state.study is None or state.study.runs.empty
+            tables.show(study_tables(state.study) if state.study else "")
+            self.draw_later(ranks, state.study, _rank_figures)
+
+        self.follow(show_study, "study")
+        self.follow(lambda: stop.param.update(disabled=not state.status), "status")
+
+
+def _rank_figures(study: Study) -> list[Any]:
+    return [drawn(*captioned) for captioned in rank_figures(study)]

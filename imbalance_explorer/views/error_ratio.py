@@ -1,0 +1,40 @@
+"""The Error ratio page."""
+
+from typing import Any
+
+import panel as pn
+
+from imbalance_explorer.plots.error_ratio import error_ratio_figures, error_ratio_legend
+from imbalance_explorer.state.error_ratio import ErrorRatioState
+from imbalance_explorer.studies.error_experiment import ErrorExperiment
+from imbalance_explorer.views.components import Html
+from imbalance_explorer.views.page import WIDE, Page, drawn, grid
+
+_LEAD = (
+    "R is the positives' summed cross-entropy over the negatives', on two Gaussians with 200 negatives. It starts "
+    "at the class ratio. See where plain cross-entropy takes it, and where the weighted loss keeps it."
+)
+
+
+class ErrorRatioPage(Page):
+    def __init__(self, state: ErrorRatioState) -> None:
+        super().__init__(state, _LEAD)
+        self.controls.objects = [
+            self.control("minorities"),
+            self.settled("separation"),
+            self.control("optimizer"),
+            self.control("seed"),
+        ]
+        figures = pn.Column(**WIDE)
+        self.body.append(figures)
+        self.follow(lambda: self.draw_later(figures, state.experiment, _figures), "experiment")
+
+
+def _figures(experiment: ErrorExperiment) -> list[Any]:
+    figures = [drawn(*captioned) for captioned in error_ratio_figures(experiment).values()]
+    return [
+        Html(error_ratio_legend(experiment)),
+        grid(*figures[:2], least=380),
+        grid(*figures[2:4], least=380),
+        grid(*figures[4:], least=270),
+    ]

@@ -1,0 +1,116 @@
+"""The Train page."""
+
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from imbalance_explorer.network.losses import loss_named
+from imbalance_explorer.plots.dataset import counts_text
+from imbalance_explorer.plots.markup import joined, keys, tag
+from imbalance_explorer.plots.style import loss_colour
+from imbalance_explorer.plots.training import Curves, Histograms, Surfaces, confusion_matrices
+from imbalance_explorer.sampling.samplings import minority
+from imbalance_explorer.state.train import TrainState
+from imbalance_explorer.views.components import Html
+from imbalance_explorer.views.page import TICKS, WIDE, Page, button, drawn, folded, grid
+
+_LEAD = (
+    "Press Play. Each loss trains the same network from the same start. Watch how many positives each one finds, "
+    "then move the imbalance ratio."
+)
+
+
+class TrainPage(Page):
+    def __init__(self, state: TrainState) -> None:
+        super().__init__(state, _LEAD)
+        self._layout: object = None
+        self._drawn = 0
+        self._ratio = pmui.IntSlider(
+            label="Imbalance ratio 1 ", start=1, end=100, size="small", margin=(8, 16, 0, 16), **WIDE
+        )
+        self._ratio.param.watch(self._set_ratio, "value_throttled")
+        self._counts = Html(margin=(0, 16, 6, 16))
+        self.controls.objects = [
+            self._ratio,
+            self._counts,
+            self.control("losses", pmui.CheckBoxGroup, **TICKS),
+            self.control("formula", placeholder="sqrt(TPR*TNR), or 5*FN + FP", max_length=300),
+            self.settled("hidden"),
+            folded("More settings", lambda: [self.control(n) for n in ("optimizer", "epochs", "l2", "metric", "seed")]),
+        ]
+        self._play = button(
+            "Play",
+            lambda: state.pause() if state.playing else state.play(),
+            "play_arrow",
+            variant="contained",
+            width=110,
+        )
+        self._epoch = Html(align="center")
+        speed = self.control("speed", sizing_mode="fixed", width=130, margin=(6, 8))
+        transport = self._play, button("Step", state.step, "skip_next"), button("Reset", state.reset, "replay"), speed
+        self._panels, self._legends = grid(least=430), (Html(), Html(margin=(10, 10, 0, 10)))
+        self._figures = grid(least=175)
+        self.body.extend(
+            [pn.Row(*transport, self._epoch, margin=(0, 6), **WIDE), self._panels, *self._legends, self._figures]
+        )
+
+        self.follow(self._show_playing, "playing")
+        self.follow(self._show_ratio, "ratio", "run")
+        self.follow(self._show_run, "run", "readings", "epochs")
+        state.param.watch(lambda _: self._layout and self._curves.reset(state.metric, state.readings), "metric")
+
+    def _own_ratio(self) -> int:
+        y = self.state.data.dataset.y
+        return round(len(y) / minority(y)[1] - 1)
+
+    def _set_ratio(self, event: Any) -> None:
+        self.state.ratio = 0 if event.new == self._own_ratio() else event.new
+
+    def _show_ratio(self) -> None:
+        value = self.state.ratio or self._own_ratio()
+        self._ratio.param.update(end=max(100, value, self._own_ratio()), value=value)
+        if run := self.state.run:
+            lines = (
+                tag("div.muted", f"{part}: {counts_text(*sizes)}")
+                for part, sizes in zip(("Training", "Validation"), run.sizes, strict=True)
+            )
+            self._counts.show(joined(*lines))
+
+    def _show_playing(self) -> None:
+        self._play.param.update(
+            **({"label": "Pause", "icon": "pause"} if self.state.playing else {"label": "Play", "icon": "play_arrow"})
+        )
+
+    def _show_run(self) -> None:
+        state, run = self.state, self.state.run
+        self._epoch.show(tag("span", "Epoch ", tag("b", f"{state.epoch:,}", id="epoch"), f" of {state.epochs:,}"))
+        self._panels.styles = self._panels.styles | {"opacity": "1" if run else "0.25"}
+        if run is None:
+            self._drawn = 0
+            if self._layout:
+                self._curves.reset(state.metric, [])
+            return
+        if not self._drawn:
+            self._begin(run)
+        self._curves.add(state.readings[self._drawn :])
+        self._drawn = len(state.readings)
+        self._pictures.show(state.readings[-1])
+        for i, (loss, pane) in enumerate(zip(run.losses, self._matrices, strict=True)):
+            title = tag("h3", keys({"": loss_colour(loss)}), loss_named(loss).label)
+            pane.show(joined(title, confusion_matrices(state.readings[-1], i)))
+
+    def _begin(self, run: Any) -> None:
+        if self._layout != (layout := (run.losses, run.plane is None)):
+            self._layout, self._curves = layout, Curves(run.losses, self.state.metric)
+            self._pictures: Any = (Histograms if run.plane is None else Surfaces)(len(run.losses))
+            self._matrices = [Html(sizing_mode="fixed", width=190, margin=(0, 4)) for _ in run.losses]
+            pairs = zip(self._matrices, self._pictures.figures, strict=True)
+            self._panels.objects = [
+                pn.Row(matrices, drawn(figure), margin=(6, 6, 0, 6), **WIDE) for matrices, figure in pairs
+            ]
+            self._figures.objects = [drawn(figure) for figure in self._curves.figures]
+        if run.plane:
+            self._pictures.reset(run.plane, self.state.boundaries)
+        for pane, plots in zip(self._legends, (self._pictures, self._curves), strict=True):
+            pane.show(plots.legend())

@@ -1,0 +1,126 @@
+"""Driving the app in Chromium, for the tests and the benchmarks."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+MODEL = "const model = (name) => Bokeh.documents.map((d) => d.get_model_by_name(name)).find(Boolean);"
+expect.set_options(timeout=60_000)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, port, **options):
+    """A server process, once it listens. Its output is in `process.log`."""
+    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
+        process = subprocess.Popen([str(part) for part in command], stdout=log, stderr=log, **({"cwd": ROOT} | options))
+        process.log = Path(log.name)
+        try:
+            for _ in range(1200):
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                assert process.poll() is None, process.log.read_text()
+                time.sleep(0.1)
+            yield process
+        finally:
+            process.send_signal(signal.SIGTERM)
+            process.wait(30)
+
+
+@contextmanager
+def app_server(*arguments, script="apps/explorer.py", environment=None):
+    port = free_port()
+    command = [sys.executable, "-m", "panel", "serve", script, "--port", port, "--address", "127.0.0.1", *arguments]
+    with running(command, port, env=os.environ | (environment or {})) as process:
+        process.url = f"http://localhost:{port}/{Path(script).stem}"
+        yield process
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        yield browser
+        browser.close()
+
+
+class Tab:
+    """A page that notes console errors and requests to other hosts in `faults`, and lets no such request out."""
+
+    def __init__(self, browser, url, width=1280, height=800, guarded=True):
+        self.page, self.faults = browser.new_page(viewport={"width": width, "height": height}), []
+        self.page.set_default_timeout(60_000)
+        self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        if guarded:
+            own = urlsplit(url).netloc
+            self.page.route(lambda to: to.startswith("http") and urlsplit(to).netloc != own, self._refuse)
+        self.page.goto(url)
+
+    def _refuse(self, route):
+        self.faults.append(f"request to {route.request.url}")
+        route.abort()
+
+    def value(self, expression):
+        return self.page.evaluate(f"() => {{ {MODEL} return {expression} }}")
+
+    def until(self, condition):
+        self.page.wait_for_function(f"() => {{ {MODEL} try {{ return {condition} }} catch {{ return false }} }}")
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label).last.click()
+
+    def go(self, page):
+        self.page.get_by_role("tab", name=page, exact=True).click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).locator("visible=true").click()
+        self.page.get_by_role("option", name=option).click()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    def upload(self, label, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.press(label)
+        chooser.value.set_files(path)
+
+    def download(self, label):
+        with self.page.expect_download() as saved:
+            self.press(label)
+        return Path(saved.value.path()).read_bytes()
+
+    def place_of(self, member):
+        """Where a member's point is on the screen."""
+        return self.value(
+            f"""(() => {{
+                const view = Bokeh.index.find_one(model("plane")), data = model("members").data
+                view.el.scrollIntoView({{block: "nearest"}})
+                const i = data.name.indexOf({member!r}), box = view.canvas_view.el.getBoundingClientRect()
+                return [box.x + view.frame.x_scale.compute(data.fnr[i]), box.y + view.frame.y_scale.compute(data.fpr[i])]
+            }})()"""
+        )
+
+    def lone_member(self):
+        """The member whose point is farthest from any other."""
+        names, fnr, fpr = (self.value(f"[...model('members').data.{key}]") for key in ("name", "fnr", "fpr"))
+        points = [complex(*point) for point in zip(fnr, fpr, strict=True)]
+        return max(zip(names, points, strict=True), key=lambda item: sorted(abs(item[1] - p) for p in points)[1])[0]
