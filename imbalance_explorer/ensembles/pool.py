@@ -39,6 +39,11 @@ class Pool:
     def members(self) -> list[Member]:
         return [scored.member for scored in self.scored]
 
+    @property
+    def finished(self) -> int:
+        """How many members are trained, or have failed."""
+        return len(self.scored) + len(self.failures)
+
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each member, by name, with its out-of-fold figures at a threshold of 0.5."""

@@ -50,7 +50,7 @@ def train_pool(
     split = Split.of(data.X, data.y, data.groups, folds, test_size, random_state)
     with tqdm(total=len(planned), unit="member", disable=not progress) as bar:
         for pool in grow_pool(split, planned, n_jobs, data=data):
-            bar.update(len(pool.scored) + len(pool.failures) - bar.n)
+            bar.update(pool.finished - bar.n)
     return pool
 
 

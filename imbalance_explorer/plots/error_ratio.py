@@ -12,7 +12,13 @@ from imbalance_explorer.plots.charts import chart, line
 from imbalance_explorer.plots.markup import keys
 from imbalance_explorer.plots.style import NEGATIVE, NEUTRAL, POSITIVE
 from imbalance_explorer.studies.error_experiment import ErrorExperiment, error_experiment
-from imbalance_explorer.studies.error_ratio import MAJORITY, cross_entropy_terms, two_gaussians, weighted_ratio
+from imbalance_explorer.studies.error_ratio import (
+    ITERATIONS,
+    MAJORITY,
+    cross_entropy_terms,
+    two_gaussians,
+    weighted_ratio,
+)
 
 
 def error_ratio_figures(experiment: ErrorExperiment | None = None) -> dict[str, tuple[Any, str]]:
@@ -47,7 +53,7 @@ def _colours(experiment: ErrorExperiment) -> dict[int, str]:
 
 def _ratios(number: str, experiment: ErrorExperiment, loss: str, optimizer: str) -> tuple[Any, str]:
     axes, weighted = ("Iteration", "Error ratio R"), loss == "weighted_cross_entropy"
-    layers, moves = [hv.HLine(1).opts(color=NEUTRAL, line_width=1, backend="bokeh")], []
+    layers, moves = [line([0.7, ITERATIONS], [1, 1], axes, color=NEUTRAL, line_width=1)], []
     for size, colour in _colours(experiment).items():
         ratio = experiment.ratios[loss, optimizer, size]
         iterations = np.maximum(ratio.index, 0.7)  # a log axis has no zero
@@ -62,7 +68,7 @@ def _ratios(number: str, experiment: ErrorExperiment, loss: str, optimizer: str)
         title,
         logx=True,
         logy=True,
-        ylim=(0.003, 30),
+        ylim=(0.003, 100),
         xticks=[1, 10, 100, 1000],
         yformatter="%g",
         xformatter="%d",

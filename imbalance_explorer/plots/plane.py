@@ -1,29 +1,33 @@
 """The (FNR, FPR) plane: the members, their front, and the ensemble's own point."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from bokeh.events import DoubleTap, Tap
-from bokeh.models import BoxAnnotation, ColumnDataSource, CustomJS, HoverTool
+from bokeh.models import BoxAnnotation, ColumnDataSource, CustomJS, HoverTool, Range1d
 from markupsafe import Markup
 
 from imbalance_explorer.ensembles.ensemble import Ensemble
 from imbalance_explorer.ensembles.pool import Pool
-from imbalance_explorer.plots.markup import table, tag
-from imbalance_explorer.plots.style import ACCENT, NEUTRAL, POSITIVE, new_figure, styled
+from imbalance_explorer.plots.markup import joined, keys, table, tag
+from imbalance_explorer.plots.style import ACCENT, NEUTRAL, POSITIVE, new_figure
 
 _FAMILIES = {
-    "Linear": ("#E69F00", "square"),
-    "Boosting": ("#56B4E9", "triangle"),
-    "Forests": ("#009E73", "circle"),
-    "Dynamic selection": (NEUTRAL, "inverted_triangle"),
-    "Networks": ("#AA4499", "diamond"),
-    "Your own": ("#999933", "hex"),
+    "Linear": ("#E69F00", "square", "■"),
+    "Boosting": ("#56B4E9", "triangle", "▲"),
+    "Forests": ("#009E73", "circle", "●"),
+    "Dynamic selection": (NEUTRAL, "inverted_triangle", "▼"),
+    "Networks": ("#AA4499", "diamond", "◆"),
+    "Your own": ("#999933", "hex", "⬢"),
 }
+_LEVELS = np.array([0.2, 0.3, 0.4, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.98])
 # Bokeh's own selection takes overlapping points together, and clears on a miss. This names the nearest one.
 _NEAREST = """
 const {x_scale, y_scale} = cb_context.index.find_one(plot).frame
 const {fnr, fpr, name} = members.data
-const away = Array.from(name, (_, i) => Math.hypot(x_scale.compute(fnr[i]) - cb_obj.sx, y_scale.compute(fpr[i]) - cb_obj.sy))
+const {sx, sy} = cb_obj
+const away = Array.from(name, (_, i) => Math.hypot(x_scale.compute(fnr[i]) - sx, y_scale.compute(fpr[i]) - sy))
 const least = Math.min(...away)
 if (least <= 10) members.tags = [name[away.indexOf(least)], (members.tags[1] ?? 0) + 1]
 """
@@ -37,9 +41,11 @@ class ParetoPlane:
         self.picked, self.own, self._front = (
             ColumnDataSource({"fnr": [], "fpr": []}, name=name) for name in ("picked", "own", "front")
         )
-        self.box = BoxAnnotation(left=0, bottom=0, right=0, top=0, visible=False, name="box")
+        self.box = BoxAnnotation(left=0, bottom=0, right=0, top=0, visible=False, name="box", level="underlay")
         self.box.update(fill_color=ACCENT, fill_alpha=0.08, line_color=ACCENT, line_alpha=0.8, line_dash="dashed")
         self._table = pd.DataFrame(columns=["label", "family", "fnr", "fpr", "g_mean", "on_front"])
+        self._labels, self._ranges = ColumnDataSource(), (Range1d(), Range1d())
+        self._view: Any = None
         self.show_pool(pool)
         self.show_choice(chosen)
 
@@ -47,94 +53,89 @@ class ParetoPlane:
             x="Missed positives (FNR)",
             y="False alarms (FPR)",
             name="plane",
-            height=450,
+            height=440,
+            x_range=self._ranges[0],
+            y_range=self._ranges[1],
             tools="pan,box_zoom,wheel_zoom,reset",
             toolbar_location="above",
             active_drag=None,
         )
         plot.toolbar.logo = None
         plot.grid.visible = False
-        points = plot.scatter(
-            "fnr",
-            "fpr",
-            source=self.members,
-            marker="marker",
-            color="colour",
-            size="size",
-            alpha="alpha",
-            legend_field="family",
-        )
-        front = plot.line("fnr", "fpr", source=self._front, color=NEUTRAL, line_width=1.5, legend_label="Pareto front")
-        plot.scatter(
-            "fnr",
-            "fpr",
-            source=self.picked,
-            size=17,
-            fill_color=None,
-            line_color=ACCENT,
-            line_width=2,
-            legend_label="In the ensemble",
-        )
-        own = plot.scatter(
-            "fnr",
-            "fpr",
-            source=self.own,
-            marker="star",
-            size=22,
-            color=POSITIVE,
-            line_color="white",
-            legend_label="The ensemble",
-        )
-        plot.x_range.update(renderers=[points, front, own], min_interval=0.02)
-        plot.y_range.update(renderers=[points, front, own], min_interval=0.02)
-        self._contours()
+        tpr = [np.geomspace(level**2, 1, 40) for level in _LEVELS]
+        fpr = [1 - level**2 / found for level, found in zip(_LEVELS, tpr, strict=True)]
+        plot.multi_line([1 - found for found in tpr], fpr, color=NEUTRAL, alpha=0.6, line_dash="dotted")
+        plot.text("fnr", "fpr", "text", source=self._labels, color=NEUTRAL, text_font_size="11px", text_align="center")
+        axes = "fnr", "fpr"
+        plot.line(*axes, source=self._front, color=NEUTRAL, line_width=1.5)
+        points = plot.scatter(*axes, source=self.members, marker="marker", color="colour", size="size", alpha="alpha")
+        plot.scatter(*axes, source=self.picked, size=17, fill_color=None, line_color=ACCENT, line_width=2)
+        plot.scatter(*axes, source=self.own, marker="star", size=22, color=POSITIVE, line_color="white")
         plot.add_layout(self.box)
         tips = [("Member", "@label"), ("FNR, FPR", "@fnr{0.000}, @fpr{0.000}"), ("G-mean", "@g_mean{0.000}")]
         plot.add_tools(HoverTool(renderers=[points], tooltips=tips, limit=3, visible=False))
         nearest = CustomJS(args={"plot": plot, "members": self.members}, code=_NEAREST)
         for event in Tap, DoubleTap:  # the second of two quick clicks arrives as a double tap
             plot.js_on_event(event, nearest)
-        styled(plot)
+
+    def legend(self) -> Markup:
+        marks = {
+            family: (colour, sign)
+            for family, (colour, _, sign) in _FAMILIES.items()
+            if family in set(self._table["family"])
+        }
+        marks |= {"In the ensemble": (ACCENT, "◯"), "The ensemble": (POSITIVE, "★")}
+        signs = (
+            tag("span.key", tag("b", sign, style=f"color:{colour}"), " ", label)
+            for label, (colour, sign) in marks.items()
+        )
+        return joined(*signs, keys({}, {"Pareto front": "solid", "Equal G-mean": "dotted"}))
 
     def show_pool(self, pool: Pool | None) -> None:
         rows = self._table = self._table[:0] if pool is None else pool.table
         looks, on_front = [_FAMILIES[family] for family in rows["family"]], rows["on_front"].to_numpy(bool)
         self.members.data = {name: rows[name].tolist() for name in ("label", "family", "fnr", "fpr", "g_mean")} | {
             "name": rows.index.tolist(),
-            "colour": [colour for colour, _ in looks],
-            "marker": [marker for _, marker in looks],
+            "colour": [colour for colour, _, _ in looks],
+            "marker": [marker for _, marker, _ in looks],
             "size": np.where(on_front, 11, 8).tolist(),
             "alpha": np.where(on_front, 1, 0.55).tolist(),
         }
         self._front.data = rows.loc[on_front, ["fnr", "fpr"]].sort_values("fnr").to_dict("list")
 
+        self._frame()
+
     def show_choice(self, chosen: Ensemble | None) -> None:
         self.picked.data = self._table.loc[chosen.members if chosen else [], ["fnr", "fpr"]].to_dict("list")
         self.own.data = {name: [chosen.validation[name]] if chosen else [] for name in ("fnr", "fpr")}
+        self._frame()
 
     def show_box(self, t: float | None) -> None:
         self.box.update(visible=t is not None, right=t or 0, top=t or 0)
 
-    def _contours(self) -> None:
-        levels = np.array([0.2, 0.3, 0.4, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.98])
-        tpr = [np.geomspace(level**2, 1, 40) for level in levels]
-        fpr = [1 - level**2 / found for level, found in zip(levels, tpr, strict=True)]
-        look = {"color": NEUTRAL, "level": "underlay"}
-        self.figure.multi_line(
-            [1 - found for found in tpr], fpr, alpha=0.3, line_dash="dotted", legend_label="Equal G-mean", **look
-        )
-        # Each label sits where its contour passes a low FPR, which every pool's view includes.
-        self.figure.text(1 - levels**2 / 0.98, 0.02, [f"{level:g}" for level in levels], text_font_size="10px", **look)
+    def _frame(self) -> None:
+        """Keep the members and the ensemble in view. It moves only when it must, so points stay put between clicks."""
+        seen = np.array([[*self.members.data[rate], *self.own.data[rate]] for rate in ("fnr", "fpr")])
+        if not len(self._table):
+            self._view = None
+        elif self._view is None or (seen.T < self._view[0]).any() or (seen.T > self._view[1]).any():
+            self._view = np.array([seen.min(axis=1), seen.max(axis=1)])
+        else:
+            return
+        view = np.array([[0, 0], [1, 1]]) if self._view is None else self._view
+        view = view + np.outer([-1, 1], 0.06 * np.ptp(view, axis=0) + 0.01)
+        for extent, (start, end) in zip(self._ranges, view.T.tolist(), strict=True):
+            extent.update(start=start, end=end, reset_start=start, reset_end=end)
+        top = view[1, 1] - 0.05 * np.ptp(view[:, 1])  # contours are named along the top and the bottom
+        fpr = np.repeat([min(top, 0.99), max(view[0, 1], 0)], len(_LEVELS))
+        levels = np.tile(_LEVELS, 2)
+        self._labels.data = {"fnr": 1 - levels**2 / (1 - fpr), "fpr": fpr, "text": [f"{g:g}" for g in levels]}
 
 
 def member_table(pool: Pool) -> Markup:
     """A checkbox for each member, the best first."""
     rows = pool.table.sort_values("g_mean", ascending=False, kind="stable")
     boxes = [tag("label", tag("input", type="checkbox", value=name), label) for name, label in rows["label"].items()]
-    figures = (
-        rows[["fnr", "fpr", "g_mean", "roc_auc"]]
-        .map("{:.3f}".format)
-        .set_axis(["FNR", "FPR", "G-mean", "ROC AUC"], axis=1)
-    )
+    figures = rows[["fnr", "fpr", "g_mean"]].map("{:.3f}".format).set_axis(["FNR", "FPR", "G‑mean"], axis=1)
     shown = figures.assign(Front=np.where(rows["on_front"], "yes", ""))
     return table(shown.set_axis(pd.Index(boxes, dtype=object)), "Member")

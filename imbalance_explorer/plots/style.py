@@ -40,7 +40,5 @@ def styled(plot: figure) -> figure:
     if plot.title:
         plot.title.update(text_font_size="12px")
     for legend in plot.legend:
-        legend.update(
-            background_fill_alpha=0.6, border_line_alpha=0, label_text_font_size="11px", padding=4, spacing=0
-        )
+        legend.update(background_fill_alpha=0.6, border_line_alpha=0, label_text_font_size="11px", padding=4, spacing=0)
     return plot

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from bokeh.models import ColumnDataSource, DataRange1d, LinearColorMapper, PlainText, Range1d, Span
+from bokeh.models import ColumnDataSource, DataRange1d, LinearColorMapper, PlainText, PrintfTickFormatter, Range1d, Span
 from bokeh.palettes import interp_palette
 from markupsafe import Markup
 
@@ -34,13 +34,14 @@ class Curves:
             new_figure(
                 title or " ",
                 x="Epoch",
-                height=215,
+                height=225,
                 x_range=epochs,
                 y_axis_type="log" if measure == "error_ratio" else "linear",
                 **({"y_range": Range1d(-0.03, 1.03)} if measure in ("tpr", "tnr") else {}),
             )
             for measure, title in zip(_MEASURES, titles, strict=True)
         ]
+        self.figures[-1].yaxis.formatter = PrintfTickFormatter(format="%g")
         self.reset(metric, readings)
         for measure, plot in zip(_MEASURES, self.figures, strict=True):
             plot.xaxis.ticker.desired_num_ticks = 3
@@ -85,7 +86,7 @@ class Surfaces:
         colours = LinearColorMapper(palette=_SURFACE, low=0, high=256)
         self.figures, self._glyphs = [], []
         for i in range(count):
-            plot = new_figure(x_range=self._ranges[0], y_range=self._ranges[1], height=265)
+            plot = new_figure(x_range=self._ranges[0], y_range=self._ranges[1], height=280)
             plot.grid.visible = False
             self._glyphs.append(
                 plot.image(str(i), x=0, y=0, dw=1, dh=1, source=self._images, color_mapper=colours).glyph
@@ -129,7 +130,7 @@ class Histograms:
         self.figures = []
         for i in range(count):
             plot = new_figure(
-                x="Score", y="Share of the class", height=265, x_range=(0, 1), y_range=DataRange1d(start=0)
+                x="Score", y="Share of the class", height=280, x_range=(0, 1), y_range=DataRange1d(start=0)
             )
             for label, colour in ("negative", NEGATIVE), ("positive", POSITIVE):
                 plot.vbar("x", 0.95 / HISTOGRAM_BINS, f"{label}_{i}", source=self._source, color=colour, alpha=0.55)

@@ -150,7 +150,7 @@ class _Writer:
         contents = self._contents
         if not (pool := contents.pool) or not pool.scored:
             return
-        plane = ParetoPlane(pool)
+        plane = ParetoPlane(pool, contents.chosen)
         plane.show_box(contents.t)
         self.picker = picker_data(pool, contents.chosen, contents.t, contents.size)
         yield tag("h2", "The Pareto plane")
@@ -159,7 +159,7 @@ class _Writer:
             "Each point is a classifier; the lower left is best. Click one to add it to the ensemble or take it out. "
             "Figures picked and scored on the same rows flatter a little; the tables below do not.",
         )
-        yield self._row([plane.figure, picker_controls(pool, self.picker)], 420)
+        yield self._row([joined(self._placed(plane.figure), plane.legend()), picker_controls(pool, self.picker)], 420)
         summary = Summary(pool)
         for part in ("validation", "test")[: len(self.picker["parts"])]:
             yield rules_table(summary.table(contents.chosen, contents.t, contents.size, part), part, pool)

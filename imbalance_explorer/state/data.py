@@ -106,6 +106,11 @@ class DataState(PageState):
             self.param.update(source=named, table=data.table, fault="", status="", **choices_of(data))
         self._adopt(data, self._request())
 
+    @property
+    def title(self) -> str:
+        named = (SHAPES | SAMPLES).get(self.made_from["source"])
+        return named.title if named else self.dataset.name
+
     def refresh(self) -> None:
         """Work out the findings, which read every row."""
         data = self.dataset

@@ -125,9 +125,8 @@ class EnsemblesState(PageState):
             return grow_pool(Split.of(data.X, data.y, data.groups, *settings), members, -1, stopped, data)
 
         def adopt(pool: Pool) -> None:
-            done = len(pool.scored) + len(pool.failures)
-            status = f"Trained {done} of {pool.planned} members." + ("" if grow.signatures else _COMPILING)
-            self.param.update(pool=pool, status=status, progress=done / pool.planned)
+            status = f"Trained {pool.finished} of {pool.planned} members." + ("" if grow.signatures else _COMPILING)
+            self.param.update(pool=pool, status=status, progress=pool.finished / pool.planned)
 
         self.training = True
         self._start("Training the pool…", work, adopt, self._finish, "heavy")

@@ -97,7 +97,7 @@ class DataPage(Page):
         facts = data.summary()
         self._summary.show(
             joined(
-                tag("h2", data.name),
+                tag("h2", self.state.title),
                 tag("p", f"{facts['Rows']} rows, {facts['Features']} features. Target: {facts['Target']}."),
                 balance(data),
             )

@@ -32,7 +32,7 @@ class EnsemblesPage(Page):
         self._plane, self._curves = ParetoPlane(), ScoreCurves()
         self._plane.members.on_change("tags", lambda attr, old, new: state.toggle(new[0]))
         self._scores, self._further, self._table = Html(min_height=150), Html(), Html()
-        self._members = Html(on_toggle=state.toggle, stylesheets=[".ie .scroll {max-height: 290px}"])
+        self._members = Html(on_toggle=state.toggle, stylesheets=[".ie .scroll {max-height: 330px}"])
         self._rules = {
             name: button(
                 rule.label.removesuffix(" member"),
@@ -42,13 +42,16 @@ class EnsemblesPage(Page):
             )
             for name, rule in RULES.items()
         }
-        self._train = button("Cancel", lambda: state.cancel() if state.training else state.invalidate(), margin=(6, 16))
+        self._train = button("Cancel", lambda: state.cancel() if state.training else state.invalidate(), margin=(6, 10))
+        self._legend = Html()
         self._fill_controls()
-        top = pn.Column(pn.Row(*self._rules.values(), self._train, margin=(0, 7)), drawn(self._plane.figure), **WIDE)
+        top = pn.Column(pn.Row(*self._rules.values(), margin=(0, 7)), drawn(self._plane.figure), self._legend, **WIDE)
         self._results = pn.Column(
             self._table, self._further, grid(*map(drawn, self._curves.figures), least=250), self._take_away(), **WIDE
         )
-        self.body.extend([grid(top, pn.Column(self._scores, self._members, **WIDE), least=460), self._results])
+        self.body.extend(
+            [grid(top, pn.Column(self._train, self._scores, self._members, **WIDE), least=460), self._results]
+        )
 
         self.follow(self._show_pool, "pool", "training")
         self.follow(self._show_rule, "rule", "picks", "t", "training")
@@ -121,8 +124,10 @@ class EnsemblesPage(Page):
     def _show_pool(self) -> None:
         state = self.state
         self._plane.show_pool(state.pool)
+        self._legend.show(self._plane.legend())
+        whole = state.pool is not None and state.pool.finished == state.pool.planned
         self._train.param.update(
-            label="Cancel" if state.training else "Retrain", variant="outlined" if state.training else "text"
+            label="Cancel" if state.training else "Train the pool", visible=state.training or not whole
         )
         self._members.show(member_table(state.pool) if state.summary else "")
 

@@ -123,7 +123,8 @@ def folded(title: str, make: Callable[[], list[Any]]) -> Any:
 def grid(*cells: Any, least: int, **settings: Any) -> Any:
     """As many equal columns as fit, each at least `least` pixels wide."""
     styles = {"display": "grid", "grid-template-columns": f"repeat(auto-fit, minmax({least}px, 1fr))", "gap": "4px 8px"}
-    return pn.Column(*cells, styles=styles, **(WIDE | settings))
+    # A column's own scroll button would take up a cell.
+    return pn.Column(*cells, styles=styles, stylesheets=[".scroll-button {display: none}"], **(WIDE | settings))
 
 
 def drawn(figure: Any, caption: str = "") -> Any:

@@ -12,6 +12,7 @@ import panel_material_ui as pmui
 from threadpoolctl import threadpool_limits
 
 from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.plots.style import ACCENT
 from imbalance_explorer.state import settings
 from imbalance_explorer.state.app import AppState
 from imbalance_explorer.views.shell import THEME, Shell
@@ -44,13 +45,14 @@ def served_app(data: Dataset | None = None) -> Any:
     state.jobs.drain()
     shell = Shell(state)
     link.follow(shell)
-    shell.pump(_Presence(state, document.session_context))
+    # Panel drops the changes made while a page is still loading, so results wait until it has loaded.
+    pn.state.onload(lambda: shell.pump(partial(_stop_if_gone, state, document.session_context)))
     _warm_up()
     pn.state.on_session_destroyed(partial(_close, state))
     shell.tabs.param.update(
         sx={
-            "& .MuiTab-root, & .MuiTab-root.Mui-selected": {"color": "inherit", "fontSize": "15px"},
-            "& .MuiTabs-indicator": {"backgroundColor": "currentColor", "height": 3},
+            "& .MuiTab-root, & .MuiTab-root.Mui-selected": {"color": "white", "fontSize": "15px"},
+            "& .MuiTabs-indicator": {"backgroundColor": "white", "height": 3},
         },
         margin=(0, 30),
     )
@@ -61,6 +63,7 @@ def served_app(data: Dataset | None = None) -> Any:
         main=[shell.main],
         sidebar_width=290,
         theme_config=THEME,
+        sx={"& .MuiAppBar-root": {"background": ACCENT, "color": "white"}},
         busy_indicator=None,
         site_url="",
     )
@@ -70,16 +73,10 @@ def _close(state: AppState, _: Any) -> None:
     state.close()
 
 
-class _Presence:
-    """Stops a closed tab's work at once. Bokeh would only say so some twenty seconds later."""
-
-    def __init__(self, state: AppState, context: Any) -> None:
-        self._state, self._context = state, context
-
-    def __call__(self) -> None:
-        session = self._context.session
-        if session and pn.state.loaded and not session.connection_count:
-            self._state.close()
+def _stop_if_gone(state: AppState, context: Any) -> None:
+    """Stop a closed tab's work at once. Bokeh would only say so some twenty seconds later."""
+    if not context.session.connection_count:
+        state.close()
 
 
 class _Link:

@@ -111,7 +111,7 @@ class Shell:
     def _show_dataset(self, *_: Any) -> None:
         state, data = self.state.data, self.state.data.dataset
         counts = counts_text(int(data.y.sum()), int((~data.y).sum()))
-        self._dataset.show(joined(tag("h3", data.name, id="dataset"), tag("p.muted", counts)))
+        self._dataset.show(joined(tag("h3", state.title, id="dataset"), tag("p.muted", counts)))
         elsewhere = self.state.page != "data"  # the Data page shows its own
         self._notice.show(
             joined(note(self._fault or state.fault * elsewhere, fault=True), note(state.status * elsewhere))

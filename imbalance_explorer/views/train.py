@@ -7,7 +7,7 @@ import panel_material_ui as pmui
 
 from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.plots.dataset import counts_text
-from imbalance_explorer.plots.markup import joined, keys, tag
+from imbalance_explorer.plots.markup import joined, tag
 from imbalance_explorer.plots.style import loss_colour
 from imbalance_explorer.plots.training import Curves, Histograms, Surfaces, confusion_matrices
 from imbalance_explorer.sampling.samplings import minority
@@ -47,7 +47,7 @@ class TrainPage(Page):
             width=110,
         )
         self._epoch = Html(align="center")
-        speed = self.control("speed", sizing_mode="fixed", width=130, margin=(6, 8))
+        speed = self.control("speed", sizing_mode=None, width=130, margin=(6, 8))
         transport = self._play, button("Step", state.step, "skip_next"), button("Reset", state.reset, "replay"), speed
         self._panels, self._legends = grid(least=430), (Html(), Html(margin=(10, 10, 0, 10)))
         self._figures = grid(least=175)
@@ -96,21 +96,22 @@ class TrainPage(Page):
         self._curves.add(state.readings[self._drawn :])
         self._drawn = len(state.readings)
         self._pictures.show(state.readings[-1])
-        for i, (loss, pane) in enumerate(zip(run.losses, self._matrices, strict=True)):
-            title = tag("h3", keys({"": loss_colour(loss)}), loss_named(loss).label)
-            pane.show(joined(title, confusion_matrices(state.readings[-1], i)))
+        for i, pane in enumerate(self._matrices):
+            pane.show(confusion_matrices(state.readings[-1], i))
 
     def _begin(self, run: Any) -> None:
         if self._layout != (layout := (run.losses, run.plane is None)):
             self._layout, self._curves = layout, Curves(run.losses, self.state.metric)
             self._pictures: Any = (Histograms if run.plane is None else Surfaces)(len(run.losses))
-            self._matrices = [Html(sizing_mode="fixed", width=190, margin=(0, 4)) for _ in run.losses]
-            pairs = zip(self._matrices, self._pictures.figures, strict=True)
-            self._panels.objects = [
-                pn.Row(matrices, drawn(figure), margin=(6, 6, 0, 6), **WIDE) for matrices, figure in pairs
-            ]
+            self._matrices = [Html(sizing_mode=None, width=172, margin=(0, 4)) for _ in run.losses]
+            self._panels.objects = list(map(_panel, run.losses, self._matrices, self._pictures.figures))
             self._figures.objects = [drawn(figure) for figure in self._curves.figures]
         if run.plane:
             self._pictures.reset(run.plane, self.state.boundaries)
         for pane, plots in zip(self._legends, (self._pictures, self._curves), strict=True):
             pane.show(plots.legend())
+
+
+def _panel(loss: str, matrices: Html, figure: Any) -> Any:
+    title = tag("h3", loss_named(loss).label, style=f"border-bottom:3px solid {loss_colour(loss)}")
+    return pn.Column(Html(title, margin=(0, 12, 4, 4)), pn.Row(matrices, drawn(figure), **WIDE), margin=(0, 6), **WIDE)
