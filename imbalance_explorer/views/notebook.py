@@ -1,18 +1,66 @@
 """The app in a notebook cell, or inside a Panel layout of your own."""
 
+from base64 import b64encode
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
+import param
+from bokeh.models import ImportedStyleSheet
+from panel.custom import JSComponent
+from panel.io.notebook import block_comm
+from panel.io.resources import CDN_DIST, DIST_DIR
+from panel.models.esm import ReactiveESM
+from panel_material_ui.base import DIST_PATH
 
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.export import whole_file
 from imbalance_explorer.data.loading import Source
 from imbalance_explorer.state.app import PAGES, AppState
 from imbalance_explorer.views.components import Html
-from imbalance_explorer.views.page import WIDE
+from imbalance_explorer.views.page import WIDE, drawn, grid
 from imbalance_explorer.views.shell import THEME, Shell
+
+_ICONS = {"MuiIcon": {"styleOverrides": {"root": {"fontFamily": "Material Icons", "lineHeight": 1}}}}
+_THEME = {mode: theme | {"components": _ICONS} for mode, theme in THEME.items()}
+
+
+class Placeholder(JSComponent):
+    """Stands in for the app until the browser answers, because Panel loses the changes that it sends before that.
+
+    It also brings the icons' font, which Panel leaves out of a notebook.
+    """
+
+    font = param.String()
+    ready = param.Boolean(False)
+
+    _esm = """
+    export function render({model, el, view}) {
+      // A notebook would send each change from Python back to it, where the late echo would undo newer changes.
+      const link = view.model.document.roots().find((root) => root._document_changed)
+      const send = link?._document_changed.bind(link)
+      if (link) link._document_changed = (event) => event.sync === false || send(event)
+
+      const bytes = Uint8Array.from(atob(model.font), (letter) => letter.charCodeAt(0))
+      document.fonts.add(new FontFace("Material Icons", bytes))
+      el.textContent = "Imbalance Explorer is starting. If this text stays, run the cell again."
+      const timer = setInterval(() => model.ready ? clearInterval(timer) : model.send_msg("ready"), 700)
+      model.on("remove", () => clearInterval(timer))
+    }
+    """
+
+    def __init__(self, on_ready: Callable[[], None]) -> None:
+        font = next(path for path in DIST_PATH.glob("material-icons-*.woff2") if path.name.count("-") == 2)
+        super().__init__(font=b64encode(font.read_bytes()).decode(), **WIDE)
+        self._on_ready = on_ready
+
+    def _handle_msg(self, _: Any) -> None:
+        if not self.ready:
+            self.param.update(ready=True, visible=False)
+            self._on_ready()
 
 
 class Explorer(pn.viewable.Viewer):
@@ -25,9 +73,11 @@ class Explorer(pn.viewable.Viewer):
 
     def __init__(self, state: AppState, tabs: bool) -> None:
         super().__init__()
-        self.state, self._shell, self._tabs = state, Shell(state), tabs
+        self.state, self._tabs = state, tabs
         vars(self).update(state.sections)
-        self._layout: Any = None
+        self._frame: Any = None
+        self._shell = Shell(state)
+        self._shell.sidebar.param.update(sizing_mode=None, width=270)
         state.start()
 
     def wait(self) -> "Explorer":
@@ -48,14 +98,33 @@ class Explorer(pn.viewable.Viewer):
         return Path(path)
 
     def __panel__(self) -> Any:
-        if self._layout is None:
-            shell = self._shell
-            shell.sidebar.param.update(sizing_mode=None, width=270)
-            columns = pn.Row(shell.sidebar, shell.main, **WIDE)
-            self._layout = pmui.Column(*([shell.tabs] if self._tabs else []), columns, theme_config=THEME, **WIDE)
-            # In a notebook, a change to a bare Bokeh source travels only when it is pushed.
-            shell.pump(lambda: pn.io.push_notebook(self._layout), always=True)
-        return self._layout
+        frame = pn.Column(**WIDE)
+        return pmui.Column(Placeholder(lambda: self._move_to(frame)), frame, theme_config=_THEME, **WIDE)
+
+    def _move_to(self, frame: Any) -> None:
+        """A Bokeh figure lives in one document, so the app leaves its earlier output."""
+        shell, earlier, self._frame = self._shell, self._frame, frame
+        for ref in frame._models:
+            root, _, _, comm = pn.state._views[ref]
+            if comm:
+                root._hooks.append(lambda _, model: _pack(frame, model))
+        if earlier is None:
+            self._follow()
+        else:
+            earlier.objects = [Html("This app has moved to a later output.")]
+        frame.objects = [*([shell.tabs] if self._tabs else []), pn.Row(shell.sidebar, shell.main, **WIDE)]
+
+    def _follow(self) -> None:
+        state = self.state
+        if pn.state.curdoc and pn.state.curdoc.session_context:
+            self._shell.pump(lambda: None)
+            pn.state.on_session_destroyed(lambda _: state.close())
+            return
+        # In a notebook, a change to a bare Bokeh source travels only when it is pushed, so each change earns a tick.
+        # A tick goes as one message, to stay under Jupyter's limit on their rate.
+        self._shell.pump(lambda: pn.io.push_notebook(self._frame), hold=block_comm)
+        for owner in state, *state.sections.values():
+            owner.param.watch(lambda *_: state.jobs.on_start(), list(owner.param), onlychanged=False)
 
 
 def explore(data: Dataset | Source | None = None, page: str | None = None, **choices: Any) -> Explorer:
@@ -74,9 +143,32 @@ def explore(data: Dataset | Source | None = None, page: str | None = None, **cho
 
 
 def show(*figures: Any) -> Any:
-    """Display figures and tables from `imbalance_explorer.figures` in a notebook, one above the other."""
+    """Display what `imbalance_explorer.figures` makes. Figures that follow each other share a row."""
     _prepare()
-    return pn.Column(*(Html(item) if isinstance(item, str) else item for item in figures), **WIDE)
+    rows = []
+    for is_text, items in groupby(_flat(figures), lambda item: isinstance(item, str)):
+        if is_text:
+            rows.extend(map(Html, items))
+        else:
+            rows.append(grid(*(drawn(*item) if isinstance(item, tuple) else drawn(item) for item in items), least=320))
+    return pn.Column(*rows, **WIDE)
+
+
+def _flat(items: Any) -> Iterator[Any]:
+    for item in items:
+        yield from _flat(item) if isinstance(item, list) else [item]
+
+
+def _pack(frame: Any, root: Any) -> None:
+    """Fit the models that join a notebook's output after its first drawing for the way there."""
+    if root.ref["id"] not in frame._models:
+        return
+    for model in frame._models[root.ref["id"]][0].references():
+        if isinstance(model, ImportedStyleSheet) and model.url.startswith(CDN_DIST):  # even with inline resources
+            path = DIST_DIR / model.url.removeprefix(CDN_DIST).partition("?")[0]
+            model.url = f"data:text/css;base64,{b64encode(path.read_bytes()).decode()}"
+        elif isinstance(model, ReactiveESM) and model.bundle not in (None, "url"):
+            model.esm = ""  # each widget would bring the 1.4 MB bundle that the browser already has from the frame
 
 
 def _prepare() -> None:

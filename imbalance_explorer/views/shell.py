@@ -54,15 +54,15 @@ class Shell:
         self._fault = fault
         self._show_dataset()
 
-    def pump(self, on_tick: Any, always: bool = False) -> PeriodicCallback:
+    def pump(self, on_tick: Any, hold: Any = pn.io.hold) -> PeriodicCallback:
         """Bring the jobs' results to the screen, for as long as there are jobs."""
         jobs = self.state.jobs
 
         def tick() -> None:
-            with pn.io.hold():
+            with hold():
                 jobs.drain()
             on_tick()
-            if not (always or jobs.busy):
+            if not jobs.busy:
                 ticker.stop()
 
         ticker = PeriodicCallback(callback=tick, period=_TICK_MS, log=False, background=True)

@@ -1,0 +1,41 @@
+"""The lessons run, and what their prose says of their results is true."""
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from tests.browser import ROOT
+
+CLAIMS = {
+    "1_rare_classes": """
+accuracy, found = scores["accuracy"], scores["positives found"]
+assert round(accuracy["always no"], 2) == 0.95 and abs(accuracy["cross_entropy"] - accuracy["always no"]) < 0.01
+assert found["cross_entropy"] < 0.2 and 0.65 < found["weighted_cross_entropy"] < 0.75
+assert accuracy.idxmin() == "weighted_cross_entropy"
+curves = ie.figures.training(data)[-1].renderers[0].data_source.data
+plain, weighted = curves["error_ratio_0_training"], curves["error_ratio_1_training"]
+assert 0.02 < plain[0] < 0.1 and plain[-1] > 1 and 0.02 < weighted[-1] < 0.1
+""",
+    "2_metric_to_loss": """
+assert [round(g_mean(v), 3) for v in (output >= 0.5, nudged >= 0.5, output, nudged)] == [0.707, 0.707, 0.721, 0.735]
+misses, alarms = errors["misses"], errors["false alarms"]
+assert misses["g_mean"] < 0.6 * misses["cross_entropy"] and alarms["g_mean"] > alarms["cross_entropy"]
+assert misses["20*FN + FP"] < misses["5*FN + FP"] and alarms["20*FN + FP"] > 2 * alarms["5*FN + FP"]
+""",
+    "3_pareto_ensembles": """
+best, whole, bounded = (pool.select(rule).validation["g_mean"] for rule in ("best", "FS", "TB"))
+assert whole < min(best, bounded) - 0.1
+assert pool.select("FS", threshold="g_mean").validation["g_mean"] > best - 0.05
+assert model.members_ == pool.select("TB").members
+""",
+}
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.ipynb")), ids=lambda path: path.stem)
+def test_a_lesson_runs_and_its_prose_holds(path, tmp_path):
+    notebook = nbformat.read(path, 4)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    assert notebook.cells[-1].source.endswith("?")
+    notebook.cells.append(nbformat.v4.new_code_cell(CLAIMS[path.stem]))
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    assert [out.text for cell in notebook.cells for out in cell.get("outputs", []) if out.get("name") == "stderr"] == []
