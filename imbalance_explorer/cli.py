@@ -3,14 +3,16 @@
 Each command imports what it needs, so that --help is instant.
 """
 
+import errno
 import functools
 import io
 import json
+import os
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -25,16 +27,28 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
-        except (ValueError, OSError) as error:
+        except KeyboardInterrupt:
+            click.echo("\nStopped.", err=True)
+            _exit_now(130)
+        except OSError as error:
+            raise _BadInput(f'"{error.filename}": {error.strerror}.' if error.filename else str(error)) from error
+        except ValueError as error:
             setting = getattr(error, "setting", None)
             raise _BadInput(f"{error} Use --{setting}." if setting else str(error)) from error
 
 
-@click.group(cls=_Commands)
+def _exit_now(status: int) -> NoReturn:
+    """Python would wait for the worker threads, and nothing can interrupt a compiled loop in one."""
+    sys.stdout.flush()
+    os._exit(status)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="imbalance-explorer", prog_name="imbalance-explorer")
 def main() -> None:
     """See what class imbalance does to a classifier, then build a good one."""
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"  # without a line of our source
+    warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # its count of the work that Ctrl-C dropped
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a column name's letters
 
@@ -98,13 +112,22 @@ _settings = click.option("--settings", metavar="FILE", help="Settings saved from
     "--share", is_flag=True, help="Serve other computers too. Anyone who reaches the port can use the app and see DATA."
 )
 def serve(data: str | None, choices: dict[str, Any], port: int, no_browser: bool, share: bool) -> None:
-    """Start the app, on DATA if it is given. Ctrl-C stops it."""
+    """Start the app, on DATA if it is given.
+
+    DATA is a file or the name of a sample. Ctrl-C stops the app.
+    """
     from imbalance_explorer.data.loading import load
     from imbalance_explorer.views import server
 
     if data is None and any(choices.values()):
         raise click.UsageError("Options such as --target need DATA.")
-    server.serve(None if data is None else load(data, **choices), port, not no_browser, share)
+    try:
+        server.serve(None if data is None else load(data, **choices), port, not no_browser, share)
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            raise
+        raise ValueError(f"Port {port} is in use. Choose another with --port.") from error
+    _exit_now(0)  # a visitor's pool may still be training
 
 
 @main.command()
@@ -113,7 +136,10 @@ def serve(data: str | None, choices: dict[str, Any], port: int, no_browser: bool
 @_settings
 @_output(default="report.html", show_default=True, help="The file to write.")
 def report(data: str, choices: dict[str, Any], settings: str | None, output: str) -> None:
-    """Train on DATA and write an HTML report that opens offline."""
+    """Train on DATA and write an HTML report that opens offline.
+
+    DATA is a file or the name of a sample. The report holds scores and labels, never feature values.
+    """
     from imbalance_explorer.state import headless
 
     click.echo(headless.report(data, output, settings, progress=True, **choices))
@@ -126,7 +152,7 @@ def report(data: str, choices: dict[str, Any], settings: str | None, output: str
 @_settings
 @_output(help="The CSV file to write. By default, standard output.")
 def predict(data: str, new_rows: str, choices: dict[str, Any], settings: str | None, output: str | None) -> None:
-    """Train an ensemble on DATA, and give NEW_ROWS a probability and a label.
+    """Train on DATA, and give NEW_ROWS a probability and a label.
 
     Columns are matched by name. The ensemble is the one that report describes for the same options.
     """
@@ -140,7 +166,8 @@ def predict(data: str, new_rows: str, choices: dict[str, Any], settings: str | N
             loading.new_rows(new_rows, state.data.dataset)  # a bad file is refused before the training
         chosen = chosen_ensemble(state, progress=True)
         write(chosen.score_rows(new_rows))
-    click.echo(in_words(chosen.test or chosen.validation), err=True)
+    how = "By cross-validation" if chosen.test is None else "On rows set aside"
+    click.echo(f"{how}: {in_words(chosen.test or chosen.validation)}", err=True)
 
 
 @main.command()
@@ -168,9 +195,9 @@ def compare(
     output: str | None,
     **protocol: Any,
 ) -> None:
-    """Compare ways to train a network on each DATA, by default the thesis's samples.
+    """Compare ways to train a network on each DATA.
 
-    Ctrl-C keeps the datasets that are finished.
+    Without DATA, it takes the thesis's 14 samples. Ctrl-C keeps the datasets that are finished.
     """
     from imbalance_explorer.data.loading import load
     from imbalance_explorer.data.samples import SAMPLES
@@ -185,7 +212,7 @@ def compare(
         datasets = [load(source, **choices) for source in sources]
         study = Comparison(datasets, [metric], plan, methods or None, random_state=seed).finish()[metric]
         if study.runs.empty and study.stopped:
-            raise click.Abort
+            raise KeyboardInterrupt
         if study.runs.empty:
             raise ValueError(" ".join(study.notes[1:]))
         if output:
@@ -194,7 +221,7 @@ def compare(
     if study.means.shape[1] > 1:
         click.echo(f"\n{rank_methods(study.means, higher_is_better=study.higher_is_better)}")
     if study.stopped:
-        raise click.Abort
+        raise KeyboardInterrupt
 
 
 @contextmanager

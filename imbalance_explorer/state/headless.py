@@ -50,9 +50,8 @@ def prepared(data: Dataset | Source, settings: PathLike | None = None, **choices
 
 def finish(state: AppState, section: PageState, label: str, progress: bool) -> None:
     """Do one page's work to its end, and raise what the page would show as a fault."""
-    with tqdm(
-        total=100, desc=label, bar_format="{l_bar}{bar}| {elapsed} spent, {remaining} left", disable=not progress
-    ) as bar:
+    layout = "{l_bar}{bar}| {elapsed} spent, {remaining} left"
+    with tqdm(total=100, desc=label, bar_format=layout, leave=False, disable=not progress) as bar:
 
         def show(*_: object) -> None:
             share = state.train.epoch / state.train.epochs if section is state.train else section.progress or 0
@@ -61,9 +60,8 @@ def finish(state: AppState, section: PageState, label: str, progress: bool) -> N
         section.param.watch(show, "readings" if section is state.train else "progress")
         section.shown = True
         state.jobs.wait()
-        if section.fault:
-            raise ValueError(section.fault)
-        bar.update(100 - bar.n)
+    if section.fault:
+        raise ValueError(section.fault)
 
 
 def chosen_ensemble(state: AppState, progress: bool) -> Ensemble:
