@@ -208,7 +208,7 @@ def compare(
 
     with _csv_output(output, data) as write, on_dask(scheduler):
         sources = data or [name for name, sample in SAMPLES.items() if sample.alias]
-        plan = protocol_from(**{name: None if value == () else value for name, value in protocol.items()})
+        plan = protocol_from(**{name: value for name, value in protocol.items() if value != ()})
         datasets = [load(source, **choices) for source in sources]
         study = Comparison(datasets, [metric], plan, methods or None, random_state=seed).finish()[metric]
         if study.runs.empty and study.stopped:
