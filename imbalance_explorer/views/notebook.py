@@ -74,7 +74,8 @@ class Explorer(pn.viewable.Viewer):
     def __init__(self, state: AppState, tabs: bool) -> None:
         super().__init__()
         self.state, self._tabs = state, tabs
-        vars(self).update(state.sections)
+        for name, section in state.sections.items():
+            setattr(self, name, section)
         self._frame: Any = None
         self._shell = Shell(state)
         self._shell.sidebar.param.update(sizing_mode=None, width=270)
@@ -123,7 +124,8 @@ class Explorer(pn.viewable.Viewer):
         # In a notebook, a change to a bare Bokeh source travels only when it is pushed, so each change earns a tick.
         # A tick goes as one message, to stay under Jupyter's limit on their rate.
         self._shell.pump(lambda: pn.io.push_notebook(self._frame), hold=block_comm)
-        for owner in state, *state.sections.values():
+        owners: list[Any] = [state, *state.sections.values()]
+        for owner in owners:
             owner.param.watch(lambda *_: state.jobs.on_start(), list(owner.param), onlychanged=False)
 
 
@@ -145,7 +147,7 @@ def explore(data: Dataset | Source | None = None, page: str | None = None, **cho
 def show(*figures: Any) -> Any:
     """Display what `imbalance_explorer.figures` makes. Figures that follow each other share a row."""
     _prepare()
-    rows = []
+    rows: list[Any] = []
     for is_text, items in groupby(_flat(figures), lambda item: isinstance(item, str)):
         if is_text:
             rows.extend(map(Html, items))
@@ -172,5 +174,5 @@ def _pack(frame: Any, root: Any) -> None:
 
 
 def _prepare() -> None:
-    if not pn.extension._loaded and not pn.state.curdoc:
+    if not (pn.extension._loaded and pn.config.inline) and not pn.state.curdoc:
         pn.extension(inline=True)  # inline, so that the notebook works offline
