@@ -112,7 +112,9 @@ print("tickers", sum("Shell.pump" in repr(getattr(owner, "callback", "")) for ow
         run_cell(tab, 4)
         expect(output(tab, 4)).to_contain_text("tickers 0")
         tab.faults.clear()  # a plain extension asks for its CDN, and the tab has refused it
-        for index in 1, 1, 2:
+        run_cell(tab, 1)
+        tab.sees("Hidden units")
+        for index in 1, 2:
             run_cell(tab, index)
         tab.until("Bokeh.documents.some((d) => d.get_model_by_name('curves')?.data.epoch.at(-1) === 300)")
         expect(output(tab, 1).get_by_role("tab")).to_have_count(0)
