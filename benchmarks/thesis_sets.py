@@ -11,6 +11,8 @@ ALIASES = (
     *("iono", "pid", "gmn", "wpbc", "veh", "hrt", "seg", "gls7"),
     *("euth", "sat", "vow", "a18-9", "y9-1", "car", "y5", "a19"),
 )
+# Rows, features and hidden units that span the thesis's experiments.
+THESIS_SHAPES = [(400, 2, 2), (540, 8, 7), (700, 24, 7), (2900, 8, 13), (4500, 36, 13)]
 RESTRICTED = Path(__file__).resolve().parents[2] / "shared" / "data" / "restricted"
 RESTRICTED_SMOTE_PERCENT = {"pid": 100, "euth": 600}
 

@@ -17,11 +17,11 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from benchmarks.thesis_sets import THESIS_SHAPES
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
 from tests.network.naive import problem
 
-THESIS = [(400, 2, 2), (540, 8, 7), (700, 24, 7), (2900, 8, 13), (4500, 36, 13)]
 OTHERS = [(200_000, 30, 13), (20_000, 100, 64), (150, 9, 1), (1234, 57, 10), (9000, 5, 33), (3000, 400, 6)]
 L2 = 0.003
 
@@ -30,10 +30,8 @@ L2 = 0.003
 def jax_train(weights, X, y, loss, feature_major, epochs):
     def objective(weights):
         w1, b1, w2, b2 = weights
-        if feature_major:
-            z = w2 @ jax.nn.sigmoid(w1 @ X + b1[:, None]) + b2
-        else:
-            z = jax.nn.sigmoid(X @ w1.T + b1) @ w2 + b2
+        hidden = jax.nn.sigmoid(w1 @ X + b1[:, None] if feature_major else X @ w1.T + b1)
+        z = (w2 @ hidden if feature_major else hidden @ w2) + b2
         penalty = L2 / 2 * (jnp.sum(w1**2) + jnp.sum(w2**2))
         if loss == "cross_entropy":
             return penalty + jnp.mean(jax.nn.softplus(z) - y * z)
@@ -76,7 +74,7 @@ def compare(rows, features, hidden, loss):
 
 
 if __name__ == "__main__":
-    shapes = [tuple(map(int, shape.split("x"))) for shape in sys.argv[1:]] or THESIS + OTHERS
+    shapes = [tuple(map(int, shape.split("x"))) for shape in sys.argv[1:]] or THESIS_SHAPES + OTHERS
     print("| Rows × features | Hidden | G-mean loss, µs | JAX, µs | Ratio | Cross-entropy, µs | JAX, µs | Ratio |")
     print("|---|---|---|---|---|---|---|---|")
     ratios = {}
@@ -85,6 +83,6 @@ if __name__ == "__main__":
         ratios[shape] = [peer / ours for ours, peer in times]
         cells = " | ".join(f"{ours:,.1f} | {peer:,.1f} | {peer / ours:.1f}×" for ours, peer in times)
         print(f"| {shape[0]:,} × {shape[1]} | {shape[2]} | {cells} |", flush=True)
-    if set(THESIS) <= set(ratios):
-        means = [geometric_mean(ratios[shape][i] for shape in THESIS) for i in range(2)]
+    if set(THESIS_SHAPES) <= set(ratios):
+        means = [geometric_mean(ratios[shape][i] for shape in THESIS_SHAPES) for i in range(2)]
         print(f"\nGeometric mean on the five thesis-sized problems: {means[0]:.1f}× and {means[1]:.1f}×")

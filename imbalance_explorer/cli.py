@@ -142,7 +142,7 @@ def report(data: str, choices: dict[str, Any], settings: str | None, output: str
     """
     from imbalance_explorer.state import headless
 
-    click.echo(headless.report(data, output, settings, progress=True, **choices))
+    click.echo(headless.write_report(data, output, settings, progress=True, **choices))
 
 
 @main.command()

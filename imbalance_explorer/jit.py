@@ -21,7 +21,7 @@ def _digest(module: str) -> str:
     return hashlib.sha256("".join([source, *map(_digest, imported)]).encode()).hexdigest()[:10]
 
 
-def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+def compiled(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls."""
     # Numba's cache watches only the function's own file, so it would run stale code after an edit to a
     # file that the function inlines. The cache files are named after the function, digest included.

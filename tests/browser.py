@@ -16,8 +16,10 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-MODEL = "const model = (name) => Bokeh.documents.map((d) => d.get_model_by_name(name)).find(Boolean);"
-expect.set_options(timeout=60_000)
+# Models that have left the page linger in its document, so the newest of a name is the one on show.
+MODEL = "const model = (name) => Bokeh.documents.flatMap((d) => [...d.all_models]).findLast((m) => m.name == name);"
+PATIENCE = int(os.environ.get("PATIENCE", 90_000))  # milliseconds
+expect.set_options(timeout=PATIENCE)
 
 
 def free_port():
@@ -67,7 +69,7 @@ class Tab:
 
     def __init__(self, browser, url, width=1280, height=800, guarded=True):
         self.page, self.faults = browser.new_page(viewport={"width": width, "height": height}), []
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(PATIENCE)
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         if guarded:
@@ -86,22 +88,20 @@ class Tab:
         self.page.wait_for_function(f"() => {{ {MODEL} try {{ return {condition} }} catch {{ return false }} }}")
 
     def press(self, label):
-        self.page.get_by_role("button", name=label).last.click()
+        self.page.get_by_role("button", name=label).locator("visible=true").first.click()
 
     def go(self, page):
         self.page.get_by_role("tab", name=page, exact=True).click()
 
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).locator("visible=true").click()
-        self.page.get_by_role("option", name=option).click()
+        self.page.get_by_role("menuitem", name=option).click()
 
     def sees(self, text):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
 
     def upload(self, label, path):
-        with self.page.expect_file_chooser() as chooser:
-            self.press(label)
-        chooser.value.set_files(path)
+        self.page.locator("label", has_text=label).locator("input[type=file]").set_input_files(path)
 
     def download(self, label):
         with self.page.expect_download() as saved:
@@ -115,7 +115,8 @@ class Tab:
                 const view = Bokeh.index.find_one(model("plane")), data = model("members").data
                 view.el.scrollIntoView({{block: "nearest"}})
                 const i = data.name.indexOf({member!r}), box = view.canvas_view.el.getBoundingClientRect()
-                return [box.x + view.frame.x_scale.compute(data.fnr[i]), box.y + view.frame.y_scale.compute(data.fpr[i])]
+                const {{x_scale, y_scale}} = view.frame
+                return [box.x + x_scale.compute(data.fnr[i]), box.y + y_scale.compute(data.fpr[i])]
             }})()"""
         )
 

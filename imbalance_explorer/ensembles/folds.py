@@ -75,9 +75,9 @@ class FoldTrainer:
         self._split, self._run = split, partial(run_tasks, n_jobs=n_jobs, stopped=stopped)
         tasks = [partial(_encode, split, k) for k in range(split.folds)]
         encoded = sorted(run_tasks(tasks, n_jobs), key=lambda result: result[0])
-        _, self.encoders, plain, self.unseen = zip(*encoded, strict=True)
+        _, self.encoders, self._plain, self.unseen = zip(*encoded, strict=True)
         self._samples: dict[tuple[Sampling, int], Sample | str] = {
-            (SAMPLINGS["none"], k): sample for k, sample in enumerate(plain)
+            (SAMPLINGS["none"], k): sample for k, sample in enumerate(self._plain)
         }
 
     def fit(self, members: list[Member], use: Callable[[int], Callable[[Model], Any]]) -> Iterator[Fitted]:
@@ -85,7 +85,7 @@ class FoldTrainer:
         split, folds = self._split, range(self._split.folds)
         wanted = dict.fromkeys((member.sampling, k) for member in members for k in folds)
         tasks = [
-            partial(_resample, place, sampling, self._samples[SAMPLINGS["none"], k], split.seed_for(sampling.label, k))
+            partial(_resample, place, sampling, self._plain[k], split.seed_for(sampling.label, k))
             for place, (sampling, k) in enumerate(wanted)
             if (sampling, k) not in self._samples
         ]

@@ -31,18 +31,22 @@ REFERENCE_MEMBER = Member("(reference)", REFERENCE, SAMPLINGS["none"])
 def members_from(learners: Any = None, samplings: Any = None) -> list[Member]:
     """See `train_pool` for the forms that the two arguments take."""
     chosen = dict(SAMPLINGS) if samplings is None else {name: _sampling(name, item) for name, item in _named(samplings)}
-    members: dict[str, Member] = {}
+    pairs: list[tuple[str, Learner, dict[str, Sampling]]] = []
     for name, item in _named("default" if learners is None else learners):
         if not isinstance(item, str):
-            found, on = {name: _own_learner(name, item)}, chosen if samplings is not None else _only("none")
+            pairs.append((name, _own_learner(name, item), _only("none") if samplings is None else chosen))
         elif "+" in item:
-            learner, _, sampling = item.partition("+")
-            found, on = {learner: _known(LEARNERS, learner, "learner")}, _only(sampling)
+            key, _, sampling_name = item.partition("+")
+            pairs.append((key, _known(LEARNERS, key, "learner"), _only(sampling_name)))
         else:
-            found, on = {key: _known(LEARNERS, key, "learner") for key in PRESETS.get(item, [item])}, chosen
-        for key, learner in found.items():
-            for sampling_name, sampling in (on if learner.resampled or "+" in name else _only("none")).items():
-                members[f"{key}+{sampling_name}"] = Member(f"{key}+{sampling_name}", learner, sampling)
+            for key in PRESETS.get(item, [item]):
+                learner = _known(LEARNERS, key, "learner")
+                pairs.append((key, learner, chosen if learner.resampled else _only("none")))
+    members = {
+        f"{key}+{name}": Member(f"{key}+{name}", learner, sampling)
+        for key, learner, on in pairs
+        for name, sampling in on.items()
+    }
     if not members:
         raise ValueError("The pool is empty. Choose at least one learner and one sampling.")
     return list(members.values())

@@ -110,7 +110,8 @@ class Pool:
             if without is None:
                 works = math.ceil(standings.smallest_t * 1000) / 1000
                 raise EmptySelection(
-                    f"TB is empty: no member has both FNR and FPR at most {t:g}. The smallest t that works is {works:g}."
+                    f"TB is empty: no member has both FNR and FPR at most {t:g}. "
+                    f"The smallest t that works is {works:g}."
                 )
             t = standings.smallest_t  # what a user would do, had they seen only these folds
         return [self.scored[i] for i in sorted(RULES[rule].choose(standings, t, size))]

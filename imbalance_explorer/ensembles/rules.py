@@ -15,7 +15,7 @@ def pareto_front(errors: FloatArray) -> BoolArray:
     """Mark the rows of (FNR, FPR) that no other row dominates."""
     no_worse = (errors[:, None] <= errors).all(axis=2)
     better = (errors[:, None] < errors).any(axis=2)
-    return ~(no_worse & better).any(axis=0)
+    return (no_worse & better).sum(axis=0) == 0
 
 
 @dataclass(frozen=True)

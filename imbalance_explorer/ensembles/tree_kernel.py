@@ -75,7 +75,7 @@ def _random_cut(
     """The gain, the last bin on the left and the value of a cut drawn between the rows' extremes."""
     least, most = BINS, 0
     for i in range(len(rows)):
-        b = np.int64(codes[_at(rows[i])])
+        b = 0 + codes[_at(rows[i])]  # as a full-width integer
         spare[i], least, most = b, min(least, b), max(most, b)
     if least == most:
         return -1.0, 0, 0.0

@@ -29,7 +29,7 @@ class Platt:
         positives = np.count_nonzero(y)
         high, low = (positives + 1) / (positives + 2), 1 / (len(y) - positives + 2)
         # Rows with all but equal scores are pooled, so that the steps cost the same for any number of rows.
-        cell = ((scores - scores.min()) * (_CELLS / max(np.ptp(scores), 1e-12))).astype(int)
+        cell = ((scores - scores.min()) * (_CELLS / max(float(np.ptp(scores)), 1e-12))).astype(int)
         rows, found, summed = (
             np.bincount(cell),
             np.bincount(cell[y], minlength=cell.max() + 1),

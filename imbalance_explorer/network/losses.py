@@ -37,7 +37,7 @@ class Loss:
         """The loss without its penalty, from each class's outputs before the sigmoid (along the last axis)."""
         a, b = self.constants(positive_logits.shape[-1], negative_logits.shape[-1])
         if not self.formula:
-            return a * cross_entropy_sum(positive_logits) + b * cross_entropy_sum(-negative_logits)
+            return a * _cross_entropy_sum(positive_logits) + b * _cross_entropy_sum(-negative_logits)
         margins = positive_logits, negative_logits, -positive_logits, -negative_logits
         counts = np.stack([(1 / (1 + np.exp(-z.clip(-30, 30)))).sum(-1, dtype=float) for z in margins], -1)
         return -np.log(np.fmax((self.formula(counts) - a) / (b - a), _FLOOR))
@@ -59,9 +59,14 @@ def loss_named(name: str) -> Loss:
     return LOSSES.get(name) or Loss(name, 0.001, typed_formula(name, "loss", list(LOSSES)))
 
 
-def cross_entropy_sum(margins: FloatArray) -> FloatArray:
+def _cross_entropy_sum(margins: FloatArray) -> FloatArray:
     """Σ −log σ(margin) along the last axis: S₊ for the positives' logits, S₋ for minus the negatives'."""
     return (np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).sum(-1, dtype=float)
+
+
+def ratio_of_errors(positive_logits: FloatArray, negative_logits: FloatArray) -> FloatArray:
+    """R = S₊ / S₋. On separable rows both sums can vanish, so each has a floor."""
+    return np.fmax(_cross_entropy_sum(positive_logits), 1e-150) / np.fmax(_cross_entropy_sum(-negative_logits), 1e-150)
 
 
 @inlined

@@ -118,7 +118,7 @@ class ParetoPlane:
         seen = np.array([[*self.members.data[rate], *self.own.data[rate]] for rate in ("fnr", "fpr")])
         if not len(self._table):
             self._view = None
-        elif self._view is None or (seen.T < self._view[0]).any() or (seen.T > self._view[1]).any():
+        elif self._view is None or (self._view[0] > seen.T).any() or (self._view[1] < seen.T).any():
             self._view = np.array([seen.min(axis=1), seen.max(axis=1)])
         else:
             return

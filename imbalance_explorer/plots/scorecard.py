@@ -49,7 +49,8 @@ def rules_table(summary: pd.DataFrame, part: str, pool: Pool) -> Markup:
     title, method = {
         "validation": (
             "The rules side by side: validation",
-            "Each fold is scored by the members and threshold that the other folds choose. Members picked by hand were picked on these very rows, which flatters them.",
+            "Each fold is scored by the members and threshold that the other folds choose. "
+            "Members picked by hand were picked on these very rows, which flatters them.",
         ),
         "test": (
             "The rules side by side: test",

@@ -41,4 +41,8 @@ def styled(plot: figure) -> figure:
         plot.title.update(text_font_size="12px")
     for legend in plot.legend:
         legend.update(background_fill_alpha=0.6, border_line_alpha=0, label_text_font_size="11px", padding=4, spacing=0)
+    # Else the browser reports each restyling and each change of range to the server, which has no use for them.
+    for model in plot, *plot.axis, *plot.grid, *plot.legend, plot.x_range, plot.y_range, plot.toolbar, plot.title:
+        if model is not None:
+            model.syncable = False
     return plot

@@ -133,7 +133,15 @@ class Histograms:
                 x="Score", y="Share of the class", height=280, x_range=(0, 1), y_range=DataRange1d(start=0)
             )
             for label, colour in ("negative", NEGATIVE), ("positive", POSITIVE):
-                plot.vbar("x", 0.95 / HISTOGRAM_BINS, f"{label}_{i}", source=self._source, color=colour, alpha=0.55)
+                plot.vbar(
+                    "x",
+                    0.95 / HISTOGRAM_BINS,
+                    f"{label}_{i}",
+                    source=self._source,
+                    color=colour,
+                    alpha=0.55,
+                    line_width=0,
+                )
             plot.add_layout(Span(location=0.5, dimension="height", line_color=NEUTRAL, line_dash="dashed"))
             self.figures.append(plot)
 

@@ -40,7 +40,7 @@ class SweepState(PageState):
         super().__init__(jobs)
         self.data = data
         self.param.watch(self.invalidate, list(self.SAVED))
-        data.param.watch(lambda _: self.source == "current" and self.invalidate(), "dataset")
+        data.param.watch(lambda _: self.invalidate() if self.source == "current" else None, "dataset")
 
     def clear(self) -> None:
         self.sweep = None

@@ -73,7 +73,7 @@ def chosen_ensemble(state: AppState, progress: bool) -> Ensemble:
     return chosen
 
 
-def report(
+def write_report(
     data: Dataset | Source,
     path: PathLike,
     settings: PathLike | None = None,

@@ -22,12 +22,13 @@ class SettingsError(ValueError):
     """The settings were not applied. The message names the one at fault."""
 
 
-def _owners(state: AppState) -> dict[str, Any]:
+def owners(state: AppState) -> dict[str, Any]:
+    """What holds each section's settings."""
     return {"app": state, **state.sections}
 
 
 def settings_of(state: AppState) -> Settings:
-    return {key: {name: getattr(owner, name) for name in owner.SAVED} for key, owner in _owners(state).items()}
+    return {key: {name: getattr(owner, name) for name in owner.SAVED} for key, owner in owners(state).items()}
 
 
 def to_json(settings: Settings) -> str:
@@ -50,7 +51,7 @@ def to_query(state: AppState) -> str:
         f"{key}.{name}".removeprefix("app."): value
         if isinstance(value, str)
         else json.dumps(value, separators=(",", ":"))
-        for key, owner in _owners(state).items()
+        for key, owner in owners(state).items()
         for name in owner.SAVED
         if (value := getattr(owner, name)) != type(owner).param[name].default
     }
@@ -76,7 +77,7 @@ def apply(settings: Settings, state: AppState) -> None:
             raise SettingsError(f"The section {quoted(section)} must hold settings by name.")
         for name, value in values.items():
             _check(f"{section}.{name}", _parameter(state, section, name), value)
-    for key, owner in reversed(_owners(state).items()):
+    for key, owner in reversed(owners(state).items()):
         values = {name: copy.copy(type(owner).param[name].default) for name in owner.SAVED} | settings.get(key, {})
         if owner is not state.data:
             owner.param.update(**values)
@@ -98,7 +99,7 @@ def _parsed(text: bytes | str, what: str) -> Any:
 
 
 def _parameter(state: AppState, section: str, name: str) -> Any:
-    owner = _owners(state).get(section)
+    owner = owners(state).get(section)
     if owner is None or name not in owner.SAVED:
         raise SettingsError(f"There is no setting {quoted(f'{section}.{name}')}.")
     return type(owner).param[name]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from imbalance_explorer.arrays import BoolArray, FloatArray
 from imbalance_explorer.data.synthetic import gaussian_points
-from imbalance_explorer.network.losses import cross_entropy_sum
+from imbalance_explorer.network.losses import ratio_of_errors
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
 from imbalance_explorer.studies.settings import whole
@@ -53,9 +53,7 @@ def error_ratio(
     rate = None if optimizer == "adam" else 0.5  # the thesis's η; it has no Adam, which keeps its own
     trainer = Trainer(Tiles(X, y), start, loss, optimizer, l2=0, learning_rate=rate)
     logits = np.array([start.logits(X), *(trainer.run(1).logits(X) for _ in range(ITERATIONS))], float)
-    # On separable points both sums can vanish.
-    positive, negative = (np.fmax(cross_entropy_sum(z), 1e-150) for z in (logits[:, y], -logits[:, ~y]))
-    return pd.Series(positive / negative, name="error_ratio").rename_axis("iteration")
+    return pd.Series(ratio_of_errors(logits[:, y], logits[:, ~y]), name="error_ratio").rename_axis("iteration")
 
 
 def weighted_ratio(ratio: pd.Series, minority: int) -> pd.Series:

@@ -12,7 +12,7 @@ from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.encoding import Encoder
 from imbalance_explorer.data.splits import holdout, related_rows, thin_to_ratio
-from imbalance_explorer.network.losses import cross_entropy_sum
+from imbalance_explorer.network.losses import ratio_of_errors
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer, sigmoid
 
@@ -98,7 +98,7 @@ class LiveRun:
         for classes in self._classes:
             positive, negative = map(trainer.network.logits, classes)
             values.append(trainer.loss.value(positive, negative))
-            ratios.append(max(cross_entropy_sum(positive), 1e-30) / max(cross_entropy_sum(-negative), 1e-30))
+            ratios.append(ratio_of_errors(positive, negative))
             tp, fp = np.count_nonzero(positive >= 0), np.count_nonzero(negative >= 0)
             counts.append([tp, fp, len(positive) - tp, len(negative) - fp])
         if self.plane:

@@ -51,13 +51,26 @@ class Upload(pmui.FileInput):
     """Hands a file's bytes and name to `receive`, and reports the upload's progress on a page's state."""
 
     def __init__(self, state: PageState, receive: Any, **settings: Any) -> None:
-        looks = {"variant": "outlined", "icon": "upload", "sizing_mode": "stretch_width"}
+        # The browser refuses an oversized file itself, but shows only an icon.
+        refusal = {"content": f"': refused. Check its type; the limit is {MAX_BYTES // 10**6} MB.'"}
+        looks = {"variant": "outlined", "sizing_mode": "stretch_width", "uploaded_label": settings["label"]}
+        looks["sx"] = {
+            "&:has(.MuiSvgIcon-colorError)": {"display": "block"},
+            "&:has(.MuiSvgIcon-colorError)::after": refusal,
+        }
         super().__init__(**({"max_file_size": MAX_BYTES, "chunk_size": 4_000_000} | looks | settings))
         self._state, self._receive = state, receive
         self._chunks: list[bytes] = []
+        self._any_chunk = False
+
+    def _flush_buffer(self) -> None:
+        if not self._any_chunk:  # an empty file has none
+            self._receive(b"", "")
+        self._any_chunk = False
 
     def _process_chunk(self, msg: dict[str, Any]) -> None:
         # The base class gives no progress, trusts the browser to keep the limit, and joins in quadratic time.
+        self._any_chunk = True
         if msg["chunk"] == 1:
             self._chunks = []
         elif len(self._chunks) != msg["chunk"] - 1:

@@ -54,7 +54,7 @@ class DataPage(Page):
     def _chooser(self, name: str) -> Any:
         kind = pmui.MultiChoice if name in ("positive", "drop") else pmui.Select
         widget = kind(label=self.state.param[name].label, **compact(kind))
-        widget.param.watch(lambda event: self._filling or setattr(self.state, name, event.new), "value")
+        widget.param.watch(lambda event: self._filling or self.state.param.update({name: event.new}), "value")
         return widget
 
     def _show_choices(self) -> None:

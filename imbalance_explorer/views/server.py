@@ -91,7 +91,7 @@ class _Link:
         shell.say(self._fault)
         self._shell = shell
         self._location.param.watch(self._navigated, "search")
-        for owner in (self._state, *self._state.sections.values()):
+        for owner in settings.owners(self._state).values():
             owner.param.watch(self._changed, list(owner.SAVED))
 
     def _read(self) -> str:
@@ -108,7 +108,7 @@ class _Link:
 
     def _changed(self, *_: Any) -> None:
         # A moment later, so that a dragged slider makes one entry in the browser's history.
-        self._state.jobs.start(self, lambda _: [time.sleep(0.1)], self._write, lambda _: None)
+        self._state.jobs.start(self, lambda _: map(time.sleep, [0.1]), self._write, lambda _: None)
 
     def _write(self, _: None) -> None:
         self.query = settings.to_query(self._state)

@@ -1,5 +1,6 @@
 """The Train page."""
 
+from functools import partial
 from typing import Any
 
 import panel as pn
@@ -103,8 +104,13 @@ class TrainPage(Page):
         if self._layout != (layout := (run.losses, run.plane is None)):
             self._layout, self._curves = layout, Curves(run.losses, self.state.metric)
             self._pictures: Any = (Histograms if run.plane is None else Surfaces)(len(run.losses))
-            self._matrices = [Html(sizing_mode=None, width=172, margin=(0, 4)) for _ in run.losses]
-            self._panels.objects = list(map(_panel, run.losses, self._matrices, self._pictures.figures))
+            narrow = len(run.losses) > 2  # three fit abreast with their matrices underneath
+            size = {"stylesheets": [".ie {display: flex}"]} if narrow else {"sizing_mode": None, "width": 172}
+            self._matrices = [Html(margin=(0, 4), **size) for _ in run.losses]
+            self._panels.styles = grid(least=290 if narrow else 430).styles
+            self._panels.objects = list(
+                map(partial(_panel, narrow), run.losses, self._matrices, self._pictures.figures)
+            )
             self._figures.objects = [drawn(figure) for figure in self._curves.figures]
         if run.plane:
             self._pictures.reset(run.plane, self.state.boundaries)
@@ -112,6 +118,8 @@ class TrainPage(Page):
             pane.show(plots.legend())
 
 
-def _panel(loss: str, matrices: Html, figure: Any) -> Any:
+def _panel(narrow: bool, loss: str, matrices: Html, figure: Any) -> Any:
     title = tag("h3", loss_named(loss).label, style=f"border-bottom:3px solid {loss_colour(loss)}")
-    return pn.Column(Html(title, margin=(0, 12, 4, 4)), pn.Row(matrices, drawn(figure), **WIDE), margin=(0, 6), **WIDE)
+    figure.height = 215 if narrow else 280
+    parts = [drawn(figure), matrices] if narrow else [pn.Row(matrices, drawn(figure), **WIDE)]
+    return pn.Column(Html(title, margin=(0, 12, 4, 4)), *parts, margin=(0, 6), **WIDE)
