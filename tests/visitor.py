@@ -19,9 +19,11 @@ class Visitor:
         page = (await AsyncHTTPClient().fetch(url, request_timeout=120)).body.decode()
         address = re.sub(r"^http([^?]*).*", r"ws\1/ws", url)
         self._socket = await websocket_connect(address, subprotocols=["bokeh", re.search(r'"token":"(.+?)"', page)[1]])
-        self._send("PULL-DOC-REQ", {})
-        while not isinstance(part := await self._socket.read_message(), str) or not part.startswith('{"doc"'):
-            pass
+        async with asyncio.timeout(120):
+            await self._socket.read_message()  # the server's greeting: until then it is not listening
+            self._send("PULL-DOC-REQ", {})
+            while (part := await self._socket.read_message())[:6] != '{"doc"':
+                pass
         self._document = json.loads(part)
         self._event("document_ready")
         self._listening = asyncio.create_task(self._listen())

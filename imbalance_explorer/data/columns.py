@@ -73,7 +73,7 @@ def _plain(cells: pd.Series, text: pd.Series) -> _Column | None:
     if values is None:
         return None
     notation, doubt = numerals.plain_notation(text[_typed_in(cells)] if cells.dtype == object else text)
-    return _Column(_whole(values), Form("number", notation), doubt=doubt)
+    return _Column(whole_numbers(values), Form("number", notation), doubt=doubt)
 
 
 def _typed_in(cells: pd.Series) -> np.ndarray:
@@ -116,7 +116,7 @@ def _written(cells: pd.Series, text: pd.Series, form: Form, known: Form | None, 
         said = f"Column {quoted(name)} is read as numbers, without the unit"
         findings.append(Finding("unit", f"{said} {quoted(unit)}.", name, f"{said} in its cells."))
     return _Column(
-        _whole(column) if form.kind == "number" else column,
+        whole_numbers(column) if form.kind == "number" else column,
         Form(form.kind, notation, unit),
         tuple(findings),
         doubt if notation is None else doubt.iloc[:0],
@@ -178,7 +178,7 @@ def _one_spelling(text: pd.Series, name: str) -> _Column:
     return _Column(text.replace(odd), _TEXT, (Finding("spelling", f"{said}, like {example}.", name, f"{said}."),))
 
 
-def _whole(values: pd.Series) -> pd.Series:
+def whole_numbers(values: pd.Series) -> pd.Series:
     """Make whole numbers integers, so that 6 and 6.0 give the same table."""
     for part in (values.to_numpy()[:100], values.to_numpy()):
         if not ((part == np.rint(part)) & (np.abs(part) < 2**53)).all():

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet
 from python_calamine import CalamineError
 
+from imbalance_explorer.data.bulk import read_bulk
 from imbalance_explorer.data.columns import typed
 from imbalance_explorer.data.decoding import to_utf8
 from imbalance_explorer.data.delimited import read_delimited
@@ -31,7 +32,7 @@ _DAMAGED_ARCHIVE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, 
 def read_table(source: Path | bytes | pd.DataFrame, name: str | None = None) -> Table:
     """Read a table and type its columns. With bytes, `name` is a label and is never opened."""
     name = name or (source.name if isinstance(source, Path) else "data")
-    return typed(read_grid(source, name), name)
+    return (isinstance(source, Path) and read_bulk(source, name)) or typed(read_grid(source, name), name)
 
 
 def read_grid(source: Path | bytes | pd.DataFrame, name: str = "") -> Grid:

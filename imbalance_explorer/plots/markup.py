@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 import pandas as pd
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from imbalance_explorer.arrays import IntArray
 from imbalance_explorer.plots.style import NEGATIVE, POSITIVE
@@ -17,16 +17,16 @@ CSS = files(__package__).joinpath("markup.css").read_text("utf-8")
 
 
 def joined(*children: Any) -> Markup:
-    return Markup().join(children)
+    return Markup("".join(map(escape, children)))
 
 
 def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
     """`tag("p.muted", text)` is a paragraph of the class muted."""
     name, *classes = name.split(".")
     attributes |= {"class": " ".join(classes)} if classes else {}
-    listed = joined(*(Markup(' {}="{}"').format(key.replace("_", "-"), value) for key, value in attributes.items()))
-    closing = "" if name == "input" else Markup("</{}>").format(name)
-    return Markup("<{}{}>{}{}").format(name, listed, joined(*children), closing)
+    listed = "".join(f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items())
+    closing = "" if name == "input" else f"</{name}>"
+    return Markup(f"<{name}{listed}>{joined(*children)}{closing}")
 
 
 def bullets(items: Iterable[Any]) -> Markup:

@@ -5,7 +5,16 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from bokeh.models import ColumnDataSource, DataRange1d, LinearColorMapper, PlainText, PrintfTickFormatter, Range1d, Span
+from bokeh.models import (
+    ColumnDataSource,
+    DataRange1d,
+    Line,
+    LinearColorMapper,
+    PlainText,
+    PrintfTickFormatter,
+    Range1d,
+    Span,
+)
 from bokeh.palettes import interp_palette
 from markupsafe import Markup
 
@@ -47,7 +56,8 @@ class Curves:
             plot.xaxis.ticker.desired_num_ticks = 3
             for (i, loss), part in product(enumerate(losses), PARTS):
                 look = {"line_width": 2} if part == "validation" else {"line_width": 1.2, "line_dash": [4, 3]}
-                plot.line("epoch", f"{measure}_{i}_{part}", source=self.source, color=loss_colour(loss), **look)
+                line = Line(x="epoch", y=f"{measure}_{i}_{part}", line_color=loss_colour(loss), **look)
+                plot.add_glyph(self.source, line)  # `plot.line` would add variants for selecting and muting
 
     def legend(self) -> Markup:
         colours = {loss_named(loss).label: loss_colour(loss) for loss in self._losses}

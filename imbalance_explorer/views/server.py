@@ -9,6 +9,7 @@ from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
+from panel.util import edit_readonly
 from threadpoolctl import threadpool_limits
 
 from imbalance_explorer.data.dataset import Dataset
@@ -56,7 +57,7 @@ def served_app(data: Dataset | None = None) -> Any:
         },
         margin=(0, 30),
     )
-    return pmui.Page(
+    page = pmui.Page(
         title=_TITLE,
         header=[shell.tabs],
         sidebar=[shell.sidebar],
@@ -67,6 +68,10 @@ def served_app(data: Dataset | None = None) -> Any:
         busy_indicator=None,
         site_url="",
     )
+    # A page follows the whole server's busy flag, and walks all its models each time that any visitor flips it.
+    with edit_readonly(page):
+        page.busy = False
+    return page
 
 
 def _close(state: AppState, _: Any) -> None:

@@ -51,7 +51,7 @@ class TrainPage(Page):
         speed = self.control("speed", sizing_mode=None, width=130, margin=(6, 8))
         transport = self._play, button("Step", state.step, "skip_next"), button("Reset", state.reset, "replay"), speed
         self._panels, self._legends = grid(least=430), (Html(), Html(margin=(10, 10, 0, 10)))
-        self._figures = grid(least=175)
+        self._figures = grid(least=185)
         self.body.extend(
             [pn.Row(*transport, self._epoch, margin=(0, 6), **WIDE), self._panels, *self._legends, self._figures]
         )
