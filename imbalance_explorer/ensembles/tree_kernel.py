@@ -18,6 +18,7 @@ from imbalance_explorer.jit import compiled, inlined
 
 BAGGED, RANDOM_CUTS, GRADIENT, ADAPTIVE = range(4)
 _SHRINKAGE = 0.1
+_BLOCK = 16_384
 _at = np.uint64  # an unsigned index spares Numba's test for a negative one
 
 
@@ -112,8 +113,9 @@ def grow(
     """
     np.random.seed(seed)  # Numba keeps this state for each thread
     size, features = len(y), len(codes)
-    weight, target, margin = np.empty(size), np.empty(size), np.empty(size)
-    rows, spare, pairs = np.empty(size, np.int64), np.empty(size, np.int64), np.empty((size, 2))
+    together, margin = np.empty((size, 2)), np.empty(size)
+    weight, target = together[:, 0], together[:, 1]  # a deep node's rows are scattered: one cache line each
+    rows, spare, pairs = np.empty(size, np.int32), np.empty(size, np.int32), np.empty((size, 2))
     order, filled, marks = np.empty(features, np.int64), np.empty(BINS + 1, np.int64), np.empty(4, np.int64)
     sums, pending, labels = np.empty((BINS, 2)), np.empty((size + 1, 4), np.int64), np.empty(size, np.bool_)
     for b in range(BINS):
@@ -150,7 +152,7 @@ def grow(
             here, node_weight, node_total, mixed = rows[first:last], 0.0, 0.0, False
             for i in range(len(here)):
                 r = _at(here[i])
-                pairs[i, 0], pairs[i, 1], labels[i] = weight[r], weight[r] * target[r], y[r]
+                pairs[i, 0], pairs[i, 1], labels[i] = weight[r], weight[r] * target[r], target[r] > 0.5
                 node_weight, node_total = node_weight + pairs[i, 0], node_total + pairs[i, 1]
                 mixed |= target[r] != target[here[0]]
 
@@ -223,9 +225,9 @@ def grow(
 @compiled
 def add_outputs(roots: IntArray, links: IntArray, values: FloatArray, X: FloatArray, totals: FloatArray) -> None:
     """Add each tree's output for each row to `totals`."""
-    for block in range(0, len(X), 2048):  # these rows stay in cache while every tree sees them
+    for block in range(0, len(X), _BLOCK):  # these rows stay in cache while every tree sees them
         for root in roots:
-            for r in range(block, min(block + 2048, len(X))):
+            for r in range(block, min(block + _BLOCK, len(X))):
                 node = _at(root)
                 while links[node, 0] >= 0:
                     node = _at(links[node, 1] + (X[r, _at(links[node, 0])] > values[node]))

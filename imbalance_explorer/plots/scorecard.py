@@ -13,7 +13,7 @@ from imbalance_explorer.metrics.calibration import reliability
 from imbalance_explorer.metrics.ranking import counts_by_threshold
 from imbalance_explorer.metrics.scorecard import LABELS, Scorecard
 from imbalance_explorer.metrics.table import METRICS
-from imbalance_explorer.plots.markup import bullets, joined, table, tag
+from imbalance_explorer.plots.markup import bullets, confusion_matrix, joined, table, tag
 from imbalance_explorer.plots.style import ACCENT, NEUTRAL, POSITIVE, new_figure
 
 MAIN = ("g_mean", "fnr", "fpr")
@@ -42,6 +42,11 @@ def tiles(card: Scorecard, names: Sequence[str] = MAIN) -> Markup:
         )
 
     return tag("div.tiles", *map(tile, names))
+
+
+def matrix_and_tiles(card: Scorecard, title: str, names: Sequence[str] = FURTHER) -> Markup:
+    beside = "display:flex;gap:30px;align-items:center"
+    return tag("div", confusion_matrix(card.counts, title), tiles(card, names), style=beside)
 
 
 def rules_table(summary: pd.DataFrame, part: str, pool: Pool) -> Markup:

@@ -13,6 +13,7 @@ from typing import Any
 import bokeh
 from bokeh.embed import json_item
 from bokeh.layouts import row
+from bokeh.models import Plot
 from jinja2 import Environment
 from markupsafe import Markup
 
@@ -26,9 +27,9 @@ from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
 from imbalance_explorer.plots.dataset import balance
 from imbalance_explorer.plots.error_ratio import error_ratio_figures, error_ratio_legend
-from imbalance_explorer.plots.markup import CSS, bullets, confusion_matrix, joined, tag
+from imbalance_explorer.plots.markup import CSS, bullets, joined, tag
 from imbalance_explorer.plots.plane import ParetoPlane
-from imbalance_explorer.plots.scorecard import FURTHER, MAIN, ScoreCurves, in_words, rules_table, tiles
+from imbalance_explorer.plots.scorecard import FURTHER, MAIN, ScoreCurves, in_words, matrix_and_tiles, rules_table
 from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
 from imbalance_explorer.plots.training import Curves, confusion_matrices
 from imbalance_explorer.report.picker import picker_controls, picker_data
@@ -106,8 +107,7 @@ class _Writer:
             f"Measured on {len(card.y):,} {rows}; the ranges are 95% intervals. The classifier is the mean of "
             f"{len(chosen.members)} members, chosen {how}, with its threshold at {chosen.threshold:.3f}.",
         )
-        yield tag("div", tiles(card, (*MAIN, *FURTHER)), id="headline")
-        yield confusion_matrix(card.counts, "Rows")
+        yield tag("div", matrix_and_tiles(card, "Rows", (*MAIN, *FURTHER)), id="headline")
         yield self._linked(ScoreCurves(card).figures)
         yield tag("p.muted", "Members: ", "; ".join(scored.member.label for scored in chosen.chosen), ".")
 
@@ -212,5 +212,7 @@ class _Writer:
     def _placed(self, cell: Any) -> Markup:
         if isinstance(cell, Markup):
             return cell
-        self.items.append(json_item(cell, target := f"figure-{len(self.items)}", theme="caliber"))
+        for plot in cell.select({"type": Plot}):
+            plot.update(background_fill_alpha=1, border_fill_alpha=1)  # or an earlier layout shows through
+        self.items.append(json_item(cell, target := f"figure-{len(self.items)}"))
         return tag("div", id=target)

@@ -7,6 +7,7 @@ import panel as pn
 import panel_material_ui as pmui
 
 from imbalance_explorer.data.limits import MAX_BYTES, MAX_CLASSES
+from imbalance_explorer.data.samples import SAMPLES
 from imbalance_explorer.data.synthetic import SHAPES
 from imbalance_explorer.data.target import read_labels
 from imbalance_explorer.plots.dataset import balance, distributions, preview
@@ -94,11 +95,12 @@ class DataPage(Page):
 
     def _show_dataset(self) -> None:
         data = self.state.dataset
-        facts = data.summary()
+        facts, sample = data.summary(), SAMPLES.get(self.state.made_from["source"])
+        meaning = f" “positive” means {sample.positive_means}." if sample and data.target == "class" else ""
         self._summary.show(
             joined(
                 tag("h2", self.state.title),
-                tag("p", f"{facts['Rows']} rows, {facts['Features']} features. Target: {facts['Target']}."),
+                tag("p", f"{facts['Rows']} rows, {facts['Features']} features. Target: {facts['Target']}.{meaning}"),
                 balance(data),
             )
         )

@@ -11,9 +11,9 @@ from imbalance_explorer.data.export import write_csv
 from imbalance_explorer.ensembles.rules import RULES
 from imbalance_explorer.parallel import Stopped
 from imbalance_explorer.plots.dataset import preview
-from imbalance_explorer.plots.markup import bullets, confusion_matrix, joined, note, tag
+from imbalance_explorer.plots.markup import bullets, joined, note, tag
 from imbalance_explorer.plots.plane import ParetoPlane, member_table
-from imbalance_explorer.plots.scorecard import FURTHER, ScoreCurves, curve_points, in_words, rules_table, tiles
+from imbalance_explorer.plots.scorecard import ScoreCurves, curve_points, in_words, matrix_and_tiles, rules_table, tiles
 from imbalance_explorer.state.ensembles import EnsemblesState
 from imbalance_explorer.state.script import as_python
 from imbalance_explorer.views.components import Html, Upload
@@ -171,10 +171,5 @@ def _details(
         yield table, "", None
     elif not stopped():
         card = getattr(chosen, part)
-        beside = tag(
-            "div",
-            confusion_matrix(card.counts, part.capitalize()),
-            tiles(card, FURTHER),
-            style="display:flex;gap:30px;align-items:center",
-        )
+        beside = matrix_and_tiles(card, part.capitalize())
         yield table, joined(tag("h3", f"Your ensemble in detail: {_PARTS[part]}"), beside), curve_points(card)

@@ -1,5 +1,6 @@
 """The app in a browser: one state for each visitor, tied to the address bar."""
 
+import gc
 import ipaddress
 import os
 import threading
@@ -13,6 +14,7 @@ from panel.util import edit_readonly
 from threadpoolctl import threadpool_limits
 
 from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.network.classifier import NetworkClassifier
 from imbalance_explorer.plots.style import ACCENT
 from imbalance_explorer.state import settings
 from imbalance_explorer.state.app import AppState
@@ -36,6 +38,7 @@ def served_app(data: Dataset | None = None) -> Any:
     document = pn.state.curdoc
     if not may_visit(document.session_context.request.remote_ip):
         return pn.pane.Str(_PRIVATE)
+    _tune_process()
     state = AppState()
     if data is not None:
         state.data.use(data)
@@ -121,21 +124,22 @@ class _Link:
 
 
 @cache
+def _tune_process() -> None:
+    threadpool_limits(1, "blas")  # visitors' jobs share the cores, and BLAS's own threads would only spin
+    gc.freeze()  # each full collection would walk the libraries' objects, and stall every visitor meanwhile
+
+
+@cache
 def _warm_up() -> None:
     """Compile or load the training loop while the first visitor is still reading."""
-    threadpool_limits(1, "blas")  # visitors' jobs share the cores, and BLAS's own threads would only spin
-
-    def warm() -> None:
-        from imbalance_explorer.network.classifier import NetworkClassifier
-
-        NetworkClassifier(epochs=1).fit([[0], [1]], [False, True])
-
+    warm = partial(NetworkClassifier(epochs=1).fit, [[0], [1]], [False, True])
     threading.Thread(target=warm, daemon=True).start()
 
 
 def serve(data: Dataset | None, port: int, browser: bool, share: bool) -> None:
     if share:
         os.environ[SHARE] = "1"
+    _tune_process()
     _warm_up()
     pn.serve(
         {"/": lambda: served_app(data)},
