@@ -11,13 +11,14 @@ import psutil
 from benchmarks.from_command_line import COMMAND
 from benchmarks.measure import line, made_up_table, seconds
 from tests.browser import MODEL, Tab, app_server, chromium, free_port, running
-from tests.visitor import Visitor, a_class
+from tests.visitor import Visitor, a_class, a_queue
 
 EPOCH = "model('curves').data.epoch.at(-1)"
 # From the next release of the mouse to the first frame that is drawn after `value` has changed.
 STOPWATCH = """(() => { window.lap = new Promise((done) => addEventListener("pointerup", (event) => {
     const before = VALUE
-    const look = () => VALUE != before ? requestAnimationFrame(() => done(performance.now() - event.timeStamp)) : setTimeout(look, 2)
+    const stop = () => done(performance.now() - event.timeStamp)
+    const look = () => VALUE != before ? requestAnimationFrame(stop) : setTimeout(look, 2)
     look()
 }, {once: true, capture: true})) })()"""
 
@@ -138,6 +139,9 @@ def classroom():
             time.sleep(40)  # Bokeh forgets a closed tab within 32 s
             held.append(f"{process.memory_info().rss / 2**20:.0f} MB and {process.num_threads()} threads")
         line("The server before and after 100 visits", " → ".join(held))
+        line(
+            "From closing a tab to the next pool in the queue starting", f"{asyncio.run(a_queue(server.url))[1]:.1f} s"
+        )
         pupils, _, pressed = asyncio.run(a_class(server.url, 30, frames=40))
     first = max(pupil.frames[0][0] for pupil in pupils) - pressed
     rate = min(39 / (pupil.frames[39][0] - pupil.frames[0][0]) for pupil in pupils)

@@ -88,7 +88,8 @@ def growth():
         "10 s, 600 s, 4 GB",
     )
     for step, (spent, memory) in large.items():
-        figures = f"{spent / small[step][0]:.1f}× the time ({spent:.2f} s), {memory / max(small[step][1], 1):.1f}× the memory ({memory:.0f} MB)"
+        slower, larger = spent / small[step][0], memory / max(small[step][1], 1)
+        figures = f"{slower:.1f}× the time ({spent:.2f} s), {larger:.1f}× the memory ({memory:.0f} MB)"
         line(f"Ten times the rows, to 300,000: {step}", figures, "13×, 10×")
 
 

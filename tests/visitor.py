@@ -84,3 +84,23 @@ async def a_class(url, size, frames):
     for visitor in (analyst, *pupils):
         await visitor.leave()
     return pupils, analyst, pressed
+
+
+async def a_queue(url):
+    """A visitor waits behind a large pool, whose tab then closes. Also gives the seconds until they move up."""
+
+    def said(words):
+        return lambda visitor: any(words in text for text in visitor.texts)
+
+    first = await Visitor().arrive(f"{url}?page=ensembles&data.source=credit_card_default&ensembles.folds=5")
+    await first.until(said("Trained"))
+    second = await Visitor().arrive(f"{url}?page=ensembles&data.source=glass")
+    await second.until(said("Queued"))
+    second.texts.clear()
+    closed = time.perf_counter()
+    await first.leave()
+    await second.until(said("Trained"))
+    waited = time.perf_counter() - closed
+    await second.until(said("Your ensemble of 10"))
+    await second.leave()
+    return second, waited

@@ -36,7 +36,8 @@ def _smote_tomek(X: FloatArray, y: BoolArray, seed: int, percent: int | None) ->
 
 
 def _wwe(X: FloatArray, y: BoolArray, seed: int, percent: int | None) -> Learner:
-    return _plain(*apply_sampler(WeightedWilsonEditing(), X, y), seed)
+    # Five neighbours, as SMOTE has. The usual three make a slightly weaker baseline.
+    return _plain(*apply_sampler(WeightedWilsonEditing(n_neighbors=5), X, y), seed)
 
 
 def _ramoboost(X: FloatArray, y: BoolArray, seed: int, percent: int | None) -> Learner:

@@ -1,7 +1,7 @@
 import asyncio
 
 from tests.browser import app_server
-from tests.visitor import Visitor, a_class
+from tests.visitor import a_class, a_queue
 
 
 def test_thirty_visitors_each_see_their_own_curves_while_a_pool_trains():
@@ -13,20 +13,6 @@ def test_thirty_visitors_each_see_their_own_curves_while_a_pool_trains():
     assert len({pupil.frames[9][1]["loss_0_training"][0] for pupil in pupils}) == 30
 
 
-def test_a_second_pool_queues_until_the_first_tab_closes():
-    def said(words):
-        return lambda visitor: any(words in text for text in visitor.texts)
-
-    async def visits(url):
-        # Ten folds of the large sample would keep the queue busy for longer than `until` waits.
-        first = await Visitor().arrive(f"{url}?page=ensembles&data.source=credit_card_default&ensembles.folds=10")
-        await first.until(said("Trained"))
-        second = await Visitor().arrive(f"{url}?page=ensembles&data.source=glass")
-        await second.until(said("Queued"))
-        await first.leave()
-        await second.until(said("Your ensemble of 10"))
-        await second.leave()
-        return second
-
+def test_a_second_pool_queues_and_says_so():
     with app_server() as server:
-        assert not asyncio.run(visits(server.url)).errors
+        assert not asyncio.run(a_queue(server.url))[0].errors

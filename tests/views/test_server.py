@@ -3,6 +3,7 @@ from unittest.mock import MagicMock, patch
 import panel as pn
 import pytest
 
+from imbalance_explorer.state.app import AppState
 from imbalance_explorer.views import server
 
 
@@ -24,3 +25,13 @@ def test_a_stranger_gets_a_sentence_and_no_app(monkeypatch):
     with patch.object(type(pn.state), "curdoc", visit):
         page = server.served_app()
     assert "only its own computer" in page.object
+
+
+@pytest.mark.parametrize("connections", [0, 1])
+def test_a_run_stops_once_its_tab_has_no_connection(connections):
+    state = AppState()
+    state.start()
+    state.train.play()
+    server._stop_if_gone(state, MagicMock(**{"session.connection_count": connections}))
+    assert state.train.playing == state.jobs.busy == bool(connections)
+    state.close()
