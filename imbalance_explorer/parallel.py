@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import takewhile
+from itertools import repeat, takewhile
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -26,7 +26,8 @@ def run_tasks(tasks: Iterable[Callable[[], Result]], n_jobs: int | None, stopped
 
     The heavy loops release the GIL, so threads are the default: they start at once and share the data.
     """
-    calls = (delayed(_on_one_core)(task) for task in takewhile(lambda _: not stopped(), tasks))
+    going = takewhile(lambda _: not stopped(), repeat(None))  # asked first: a task may need the results before it
+    calls = (delayed(_on_one_core)(task) for _, task in zip(going, tasks, strict=False))
     spread = Parallel(n_jobs, prefer="threads", return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs")
     with _blas_on_one_core():  # threadpoolctl lets only one thread set this, and that is usually the caller's
         yield from spread(calls)

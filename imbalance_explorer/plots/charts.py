@@ -4,13 +4,16 @@ from typing import Any
 
 import holoviews as hv
 import holoviews.plotting.bokeh
+from bokeh.document import Document
 
 from imbalance_explorer.plots.style import styled
 
 
 def chart(layers: list[Any], title: str, **options: Any) -> Any:
     settings = {"responsive": True, "height": 250, "show_grid": True, "toolbar": None, "show_legend": False} | options
-    plot = hv.render(hv.Overlay(layers).opts(title=title, backend="bokeh", **settings), backend="bokeh")
+    overlay = hv.Overlay(layers).opts(title=title, backend="bokeh", **settings)
+    # Not `hv.render`: it reads Bokeh's current document, which on this thread may be any visitor's, or a dead one.
+    plot = hv.Store.renderers["bokeh"].instance(mode="server").get_plot(overlay, doc=Document()).state
     plot.toolbar.tools = []  # dragging a small figure only loses the curves
     return styled(plot)
 

@@ -70,7 +70,7 @@ def _ratios(number: str, experiment: ErrorExperiment, loss: str, optimizer: str)
         logy=True,
         ylim=(0.003, 100),
         xticks=[1, 10, 100, 1000],
-        yformatter="%g",
+        yformatter="%.2g",
         xformatter="%d",
     )
     return plot, f"R from start to end: {', '.join(moves)} positives."

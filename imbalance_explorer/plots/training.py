@@ -37,7 +37,7 @@ class Curves:
 
     def __init__(self, losses: Sequence[str], metric: str = "g_mean", readings: Sequence[Reading] = ()) -> None:
         self._losses, self.source = losses, ColumnDataSource(name="curves")
-        titles = "Loss", "", METRICS["tpr"].label, METRICS["tnr"].label, "Error ratio S₊ / S₋"
+        titles = "Loss", "", "Found (TPR)", "Cleared (TNR)", "Error ratio"
         epochs = DataRange1d(start=0, range_padding=0, min_interval=10)
         self.figures = [
             new_figure(
@@ -46,11 +46,12 @@ class Curves:
                 height=225,
                 x_range=epochs,
                 y_axis_type="log" if measure == "error_ratio" else "linear",
-                **({"y_range": Range1d(-0.03, 1.03)} if measure in ("tpr", "tnr") else {}),
+                y_range={"loss": DataRange1d(start=0), "error_ratio": DataRange1d()}.get(measure, Range1d(-0.03, 1.03)),
             )
             for measure, title in zip(_MEASURES, titles, strict=True)
         ]
-        self.figures[-1].yaxis.formatter = PrintfTickFormatter(format="%g")
+        self.figures[-1].yaxis.formatter = PrintfTickFormatter(format="%.2g")
+        self.figures[-1].hspan(1, color=NEUTRAL, line_dash="dotted")  # both classes have the same share of the error
         self.reset(metric, readings)
         for measure, plot in zip(_MEASURES, self.figures, strict=True):
             plot.xaxis.ticker.desired_num_ticks = 3
@@ -66,6 +67,7 @@ class Curves:
     def reset(self, metric: str, readings: Sequence[Reading]) -> None:
         self._metric = metric_named(metric)
         self.figures[1].title.text = self._metric.label
+        self.figures[1].y_range.start = min(self._metric.formula.extremes(1, 1)) - 0.03
         self.source.data = self._columns(readings)
 
     def add(self, readings: Sequence[Reading]) -> None:

@@ -76,7 +76,7 @@ class DataState(PageState):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self._own: Table | None = None
-        self._adjusting = False
+        self._adjusting = self._chosen = self._linked = False
         self.dataset = _first_dataset(*(getattr(self, name) for name in ("source", *SHAPE_SETTINGS)))
         self.table = self.dataset.table
         self.made_from = self._request()  # the settings behind `dataset`
@@ -107,6 +107,11 @@ class DataState(PageState):
         self._adopt(data, self._request())
 
     @property
+    def awaited(self) -> bool:
+        """Whether `dataset` is only the opening one, standing in for another that a link or a file asked for."""
+        return not self._chosen and self._linked
+
+    @property
     def title(self) -> str:
         named = (SHAPES | SAMPLES).get(self.made_from["source"])
         return named.title if named else self.dataset.name
@@ -133,6 +138,7 @@ class DataState(PageState):
         with self._adjusted():
             self.param.update(**values)
         if self._request() != before:
+            self._linked = True
             self._load()
 
     def _request(self) -> dict[str, Any]:
@@ -176,7 +182,7 @@ class DataState(PageState):
         self._start("Loading…", work, adopt)
 
     def _adopt(self, data: Dataset, request: dict[str, Any]) -> None:
-        self.made_from, self._stale = request, True
+        self.made_from, self._stale, self._chosen = request, True, True
         self.jobs.cancel((self, "findings"))
         self.param.update(dataset=data, findings=list(data.notes))
         self._catch_up()

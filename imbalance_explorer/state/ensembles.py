@@ -118,6 +118,8 @@ class EnsemblesState(PageState):
         self.param.update(pool=None, chosen=None, scored=None, empty="", training=False, show_test=False)
 
     def refresh(self) -> None:
+        if self.data.awaited:
+            return
         data, members = self.data.dataset, members_from(self.learners, self.samplings)
         settings = self.folds, self.test_size, self.seed
 

@@ -90,6 +90,8 @@ class TrainState(PageState):
         self.param.update(run=None, readings=[])
 
     def refresh(self) -> None:
+        if self.data.awaited:
+            return
         losses = [*dict.fromkeys([*self.losses, *filter(None, [self.formula.strip()])])]
         settings = self.data.dataset, losses, self.optimizer, self.hidden, self.l2, self.ratio, self.seed
 

@@ -51,17 +51,17 @@ class Upload(pmui.FileInput):
     """Hands a file's bytes and name to `receive`, and reports the upload's progress on a page's state."""
 
     def __init__(self, state: PageState, receive: Any, **settings: Any) -> None:
-        # The browser refuses an oversized file itself, but shows only an icon.
-        refusal = {"content": f"': refused. Check its type; the limit is {MAX_BYTES // 10**6} MB.'"}
         looks = {"variant": "outlined", "sizing_mode": "stretch_width", "uploaded_label": settings["label"]}
-        looks["sx"] = {
-            "&:has(.MuiSvgIcon-colorError)": {"display": "block"},
-            "&:has(.MuiSvgIcon-colorError)::after": refusal,
-        }
         super().__init__(**({"max_file_size": MAX_BYTES, "chunk_size": 4_000_000} | looks | settings))
         self._state, self._receive = state, receive
         self._chunks: list[bytes] = []
         self._any_chunk = False
+
+    def _handle_msg(self, msg: dict[str, Any]) -> None:
+        if msg["status"] == "error":  # the browser refused the file before sending it
+            self._state.fault = f"The file could not be uploaded. The limit is {MAX_BYTES // 10**6} MB."
+        else:
+            super()._handle_msg(msg)
 
     def _flush_buffer(self) -> None:
         if not self._any_chunk:  # an empty file has none

@@ -50,6 +50,7 @@ class DataPage(Page):
         self.follow(self._show_choices, "table", "dataset", *self._choosers)
         self.follow(self._show_table, "table")
         self.follow(self._show_dataset, "dataset")
+        self.follow(self._hide_other_dataset, "table", "dataset", "status")
         self.follow(self._show_findings, "findings", "dataset")
 
     def _chooser(self, name: str) -> Any:
@@ -70,7 +71,7 @@ class DataPage(Page):
             "target": ({} if target in names else {"Choose a column": ""}) | columns,
             "positive": {f"{label} ({count:,})": label for label, count in list(labels.items())[: 4 * MAX_CLASSES]},
             "drop": {name: name for name in names if name != target},
-            "groups": {"No such column": ""} | {name: name for name in names if name != target},
+            "groups": {"None": ""} | {name: name for name in names if name != target},
         }
         asked = {"target": target, "positive": state.positive or (list(data.positive) if known else [])}
         self._filling = True
@@ -92,6 +93,12 @@ class DataPage(Page):
         self._preview.show(
             joined(tag("h3", f"The first rows of {self.state.table.name}"), preview(self.state.table.frame))
         )
+
+    def _hide_other_dataset(self) -> None:
+        """While a new table awaits a choice, the dataset still in use would pass for it."""
+        if not self.state.status:
+            for part in self._summary, self._findings, self._features:
+                part.visible = self.state.table is self.state.dataset.table
 
     def _show_dataset(self) -> None:
         data = self.state.dataset

@@ -110,7 +110,7 @@ class EnsemblesPage(Page):
             if scored is None:
                 rows.show(joined(note(state.fault, fault=True), hint))
             else:
-                done = tag("p", f"{len(scored):,} rows are scored.")
+                done = tag("p", f"{len(scored):,} rows are scored. {_cut_in_words(state.chosen)}")
                 rows.show(joined(done, bullets(scored.attrs["findings"]), preview(scored.iloc[:, -2:])))
 
         self.follow(show_scored, "scored", "fault")
@@ -129,7 +129,8 @@ class EnsemblesPage(Page):
         self._train.param.update(
             label="Cancel" if state.training else "Train the pool", visible=state.training or not whole
         )
-        self._members.show(member_table(state.pool) if state.summary else "")
+        part = f"Only {state.pool.finished} of {state.pool.planned} members were trained." if state.summary else ""
+        self._members.show(joined(note("" if whole else part), member_table(state.pool)) if state.summary else "")
 
     def _show_rule(self) -> None:
         state = self.state
@@ -154,13 +155,18 @@ class EnsemblesPage(Page):
         state.jobs.cancel(self)
         if state.summary:
             script = self._script_text.value = as_python(state) if chosen else ""
-            self._script.show(tag("pre", script))
+            self._script.show(tag("pre", script, style="white-space:pre-wrap"))
             work = partial(_details, state.summary, chosen, state.t, state.size or None, part)
             state.jobs.start(self, work, self._show_details, lambda fault: fault and state.param.update(fault=fault))
 
     def _show_details(self, details: tuple[Any, ...]) -> None:
         for show, content in zip((self._table.show, self._further.show, self._curves.show), details, strict=True):
             show(content)
+
+
+def _cut_in_words(chosen: Any) -> str:
+    probability = chosen.calibration(min(chosen.threshold, 1))
+    return f"Your threshold labels a row positive from a probability of {probability:.3g}."
 
 
 def _details(

@@ -88,7 +88,7 @@ class Shell:
             download(
                 "Save settings", "settings.json", lambda: settings.to_json(settings.settings_of(self.state)).encode()
             ),
-            Upload(self.state.data, restore, label="Load settings", accept=".json"),
+            Upload(self.state.data, restore, label="Load settings"),
         ]
 
     def _show_page(self, *_: Any) -> None:

@@ -18,7 +18,7 @@ from imbalance_explorer.views.page import TICKS, WIDE, Page, button, drawn, fold
 
 _LEAD = (
     "Press Play. Each loss trains the same network from the same start. Watch how many positives each one finds, "
-    "then move the imbalance ratio."
+    "then change the ratio and play again."
 )
 
 
@@ -51,7 +51,7 @@ class TrainPage(Page):
         speed = self.control("speed", sizing_mode=None, width=130, margin=(6, 8))
         transport = self._play, button("Step", state.step, "skip_next"), button("Reset", state.reset, "replay"), speed
         self._panels, self._legends = grid(least=430), (Html(), Html(margin=(10, 10, 0, 10)))
-        self._figures = grid(least=185)
+        self._figures = grid(least=175)
         self.body.extend(
             [pn.Row(*transport, self._epoch, margin=(0, 6), **WIDE), self._panels, *self._legends, self._figures]
         )
@@ -86,8 +86,8 @@ class TrainPage(Page):
     def _show_run(self) -> None:
         state, run = self.state, self.state.run
         self._epoch.show(tag("span", "Epoch ", tag("b", f"{state.epoch:,}", id="epoch"), f" of {state.epochs:,}"))
-        self._panels.styles = self._panels.styles | {"opacity": "1" if run else "0.25"}
         if run is None:
+            self._panels.styles = self._panels.styles | {"opacity": "0.25"}
             self._drawn = 0
             if self._layout:
                 self._curves.reset(state.metric, [])
@@ -101,13 +101,17 @@ class TrainPage(Page):
             pane.show(confusion_matrices(state.readings[-1], i))
 
     def _begin(self, run: Any) -> None:
+        narrow = len(run.losses) > 2  # three fit abreast with their matrices underneath
+        self._panels.styles = grid(least=290 if narrow else 430).styles | {"opacity": "1"}
         if self._layout != (layout := (run.losses, run.plane is None)):
             self._layout, self._curves = layout, Curves(run.losses, self.state.metric)
             self._pictures: Any = (Histograms if run.plane is None else Surfaces)(len(run.losses))
-            narrow = len(run.losses) > 2  # three fit abreast with their matrices underneath
-            size = {"stylesheets": [".ie {display: flex}"]} if narrow else {"sizing_mode": None, "width": 172}
+            size = (
+                {"stylesheets": [".ie {display: flex} .ie .confusion th {font-size: 10px}"]}
+                if narrow
+                else {"sizing_mode": None, "width": 172}
+            )
             self._matrices = [Html(margin=(0, 4), **size) for _ in run.losses]
-            self._panels.styles = grid(least=290 if narrow else 430).styles
             self._panels.objects = list(
                 map(partial(_panel, narrow), run.losses, self._matrices, self._pictures.figures)
             )

@@ -138,12 +138,13 @@ def test_two_estimators_of_one_class_are_two_members():
     assert len(ie.train_pool(table(100, 30), [LogisticRegression(), LogisticRegression(C=0.01)]).table) == 2
 
 
-def test_stopping_keeps_the_members_that_finished(credit):
+@pytest.mark.parametrize("steps", [1, 3, 6], ids=["at once", "before resampling", "later"])
+def test_stopping_keeps_the_members_that_finished(credit, steps):
     pools, split = [], Split.of(credit.X, credit.y, None, 3, 0.25, 0)
-    for pool in grow_pool(split, members_from(), 2, lambda: len(pools) > 5):
+    for pool in grow_pool(split, members_from(), 2, lambda: len(pools) >= steps):
         pools.append(pool)
-    assert 3 < len(pools[-1].table) < 20
-    assert pools[-1].select("PB").validation["g_mean"] > 0.5
+    assert steps - 2 <= len(pools[-1].table) < 20
+    assert (pools[-1].table["g_mean"] > 0.5).all()
 
 
 def test_an_ensemble_is_the_mean_of_its_members_cut_at_a_half(pool, credit):

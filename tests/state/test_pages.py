@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 import imbalance_explorer as ie
+from imbalance_explorer.data.samples import sample_path
 from imbalance_explorer.state.app import AppState
 from imbalance_explorer.state.jobs import Jobs
 from imbalance_explorer.state.script import as_python
+from imbalance_explorer.state.settings import apply
 
 
 def opened(page, source=None):
@@ -98,6 +100,17 @@ def test_a_bad_upload_leaves_the_dataset_and_results(contents):
     state.data.upload(contents, "bad.csv")
     state.jobs.wait()
     assert state.data.fault and state.data.dataset is data and state.ensembles.chosen is chosen
+
+
+def test_a_link_to_an_own_file_shows_no_results_until_the_file_comes():
+    state = AppState()
+    apply({"app": {"page": "ensembles"}, "data": {"source": "own", "drop": ["RI"]}}, state)
+    state.start()
+    state.jobs.wait()
+    assert state.ensembles.pool is None and "Upload your file" in state.data.fault
+    state.data.upload(sample_path("glass").read_bytes(), "mine.csv")
+    state.jobs.wait()
+    assert state.ensembles.chosen.data.X.shape == (214, 8)
 
 
 def test_a_heavy_job_queues_and_says_so():

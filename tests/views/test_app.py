@@ -208,6 +208,15 @@ def test_the_address_bar_and_a_settings_file_restore_the_view(open_tab, url, tmp
     expect(fresh.page.get_by_role("heading", name="G-mean loss")).to_be_visible()
 
 
+def test_an_oversized_upload_is_refused_in_words(open_tab, url, tmp_path):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(700_000_000)
+    tab = open_tab(url + "?page=data")
+    tab.upload("Upload a file", tmp_path / "big.csv")
+    tab.sees("could not be uploaded. The limit is 600 MB")
+    tab.faults[:] = [fault for fault in tab.faults if "exceeds" not in fault]  # the widget also logs its refusal
+
+
 def test_a_link_cannot_name_a_path(open_tab, url):
     tab = open_tab(f"{url}?data.source={sample_path('glass')}")
     tab.sees("The link was not followed")
