@@ -54,7 +54,7 @@ class EnsemblesPage(Page):
         )
 
         self.follow(self._show_pool, "pool", "training")
-        self.follow(self._show_rule, "rule", "picks", "t", "training")
+        self.follow(self._show_rule, "rule", "t", "training")
         self.follow(self._show_choice, "chosen", "empty", "show_test", "t", "size")
 
     def _fill_controls(self) -> None:
@@ -162,6 +162,7 @@ class EnsemblesPage(Page):
     def _show_details(self, details: tuple[Any, ...]) -> None:
         for show, content in zip((self._table.show, self._further.show, self._curves.show), details, strict=True):
             show(content)
+        self._show_rule()  # not with the click itself: restyling a button makes the browser lay out the page
 
 
 def _cut_in_words(chosen: Any) -> str:
