@@ -12,7 +12,7 @@ accuracy, found = scores["accuracy"], scores["positives found"]
 assert round(accuracy["always no"], 2) == 0.95 and abs(accuracy["cross_entropy"] - accuracy["always no"]) < 0.01
 assert found["cross_entropy"] < 0.2 and 0.65 < found["weighted_cross_entropy"] < 0.75
 assert accuracy.idxmin() == "weighted_cross_entropy"
-curves = ie.figures.training(data)[-1].renderers[0].data_source.data
+curves = ie.figures.training(data)[-1].renderers[-1].data_source.data
 plain, weighted = curves["error_ratio_0_training"], curves["error_ratio_1_training"]
 assert 0.02 < plain[0] < 0.1 and plain[-1] > 1 and 0.02 < weighted[-1] < 0.1
 """,

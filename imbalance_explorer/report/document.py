@@ -11,7 +11,7 @@ from importlib.resources import files
 from typing import Any
 
 import bokeh
-from bokeh.embed import json_item
+from bokeh.document import Document
 from bokeh.layouts import row
 from bokeh.models import Plot
 from jinja2 import Environment
@@ -214,5 +214,8 @@ class _Writer:
             return cell
         for plot in cell.select({"type": Plot}):
             plot.update(background_fill_alpha=1, border_fill_alpha=1)  # or an earlier layout shows through
-        self.items.append(json_item(cell, target := f"figure-{len(self.items)}"))
+        # Not `json_item`: it reads Bokeh's current document, which on this thread may be any visitor's.
+        document, target = Document(), f"figure-{len(self.items)}"
+        document.add_root(cell)
+        self.items.append({"target_id": target, "root_id": cell.id, "doc": document.to_json(deferred=False)})
         return tag("div", id=target)

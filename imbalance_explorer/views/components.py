@@ -1,7 +1,10 @@
 """The few components that Panel lacks."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar
 
+import panel as pn
 import panel_material_ui as pmui
 import param
 from markupsafe import escape
@@ -11,6 +14,11 @@ from imbalance_explorer.data.errors import DataError
 from imbalance_explorer.data.limits import MAX_BYTES, check_bytes
 from imbalance_explorer.plots.markup import CSS
 from imbalance_explorer.state.page import PageState
+
+
+def locked(action: Callable[..., Any], *arguments: Any) -> None:
+    """Act on a click or a message. Panel may deliver one without the lock that bare Bokeh models need."""
+    pn.state.execute(partial(action, *arguments), schedule=True)
 
 
 class Html(JSComponent):
@@ -44,7 +52,7 @@ class Html(JSComponent):
 
     def _handle_msg(self, value: Any) -> None:
         if self._on_toggle:
-            self._on_toggle(value)
+            locked(self._on_toggle, value)
 
 
 class Upload(pmui.FileInput):
@@ -65,7 +73,7 @@ class Upload(pmui.FileInput):
 
     def _flush_buffer(self) -> None:
         if not self._any_chunk:  # an empty file has none
-            self._receive(b"", "")
+            locked(self._receive, b"", "")
         self._any_chunk = False
 
     def _process_chunk(self, msg: dict[str, Any]) -> None:
@@ -87,4 +95,4 @@ class Upload(pmui.FileInput):
             return
         contents, self._chunks = b"".join(self._chunks), []
         self._state.param.update(status="", progress=None)
-        self._receive(contents, msg["name"])
+        locked(self._receive, contents, msg["name"])

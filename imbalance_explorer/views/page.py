@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from imbalance_explorer.plots.markup import joined, note, tag
 from imbalance_explorer.state.page import PageState
-from imbalance_explorer.views.components import Html
+from imbalance_explorer.views.components import Html, locked
 
 WIDE: dict[str, Any] = {"sizing_mode": "stretch_width"}
 TICKS: dict[str, Any] = {
@@ -94,7 +94,10 @@ def compact(kind: Any) -> dict[str, Any]:
 
 def button(label: str, action: Callable[[], Any], icon: str | None = None, **settings: Any) -> Any:
     return pmui.Button(
-        label=label, icon=icon, on_click=lambda _: action(), **({"variant": "outlined", "margin": (6, 4)} | settings)
+        label=label,
+        icon=icon,
+        on_click=lambda _: locked(action),
+        **({"variant": "outlined", "margin": (6, 4)} | settings),
     )
 
 
