@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from imbalance_explorer.arrays import IntArray
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.errors import DataError, counted, listed, quoted
 from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.groups import group_numbers
 from imbalance_explorer.data.limits import MAX_CATEGORIES, MAX_ENCODED_COLUMNS
 from imbalance_explorer.data.screening import screen
 from imbalance_explorer.data.table import Table
@@ -71,7 +71,7 @@ def label(
         table=table,
         X=X,
         y=np.array([name in chosen for name in labels])[classes],
-        groups=None if group_column is None else _group_numbers(frame[group_column]),
+        groups=None if group_column is None else group_numbers(frame[group_column]),
         group_column=group_column,
         target=target,
         target_guessed=guessed,
@@ -87,12 +87,6 @@ def _several(choice: object) -> list[Any]:
     if choice is None:
         return []
     return list(choice) if isinstance(choice, Iterable) and not isinstance(choice, str) else [choice]
-
-
-def _group_numbers(column: pd.Series) -> IntArray:
-    """Number the groups. A row with a gap is a group of its own."""
-    codes, values = column.factorize()
-    return np.where(codes < 0, len(values) + np.cumsum(codes < 0) - 1, codes)
 
 
 def _check_features(X: pd.DataFrame, table: Table, left_out: dict[str, str]) -> None:

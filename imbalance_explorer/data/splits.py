@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 from imbalance_explorer.arrays import BoolArray, IntArray
 from imbalance_explorer.data.errors import DataError
+from imbalance_explorer.data.groups import group_numbers
 
 
 def related_rows(X: Any, groups: Any = None) -> IntArray | None:
@@ -21,8 +22,7 @@ def related_rows(X: Any, groups: Any = None) -> IntArray | None:
     if groups is not None:
         if len(groups) != len(frame):
             raise DataError(f"There are {len(groups):,} groups for {len(frame):,} rows; give one for each row.")
-        codes = pd.factorize(np.asarray(groups))[0]
-        ties.append(np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes))  # a gap joins nothing
+        ties.append(group_numbers(np.asarray(groups)))
     if len(ties) < 2:
         return ties[0] if ties else None
     size = 2 * len(frame)
