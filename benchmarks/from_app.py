@@ -21,6 +21,11 @@ STOPWATCH = """(() => { window.lap = new Promise((done) => addEventListener("poi
     const look = () => VALUE != before ? requestAnimationFrame(stop) : setTimeout(look, 2)
     look()
 }, {once: true, capture: true})) })()"""
+# From the request to the moment when every figure and widget is drawn. Playwright's own waits look too seldom.
+OPENED = """window.opened = new Promise((done) => {
+    const look = () => window.Bokeh?.documents?.[0]?.is_idle ? done(performance.now()) : setTimeout(look, 8)
+    look()
+})"""
 
 
 def lap(tab, value, click):
@@ -40,12 +45,15 @@ def settled(browser, url):
 def opening():
     with chromium() as browser, app_server() as ours, app_server(script="benchmarks/bare_page.py") as bare:
         times = {ours.url: [], bare.url: []}
-        for _ in range(8):
+        for _ in range(12):
             for url, laps in times.items():
-                tab = settled(browser, url)
-                laps.append(tab.value("performance.now()") / 1000)
-                tab.page.close()
-        app, peer = (median(laps[2:]) for laps in times.values())
+                page = browser.new_page(viewport={"width": 1280, "height": 800})  # with an empty cache
+                page.add_init_script(OPENED)
+                time.sleep(1)
+                page.goto(url)
+                laps.append(page.evaluate("window.opened") / 1000)
+                page.close()
+        app, peer = (median(laps[3:]) for laps in times.values())
         line("Opening the app, against a bare page with one plot", f"{app / peer:.2f}× ({app:.2f} s)", "1.3×")
 
 

@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 from bokeh.models import (
+    CDSView,
     ColumnDataSource,
     DataRange1d,
+    Image,
     Line,
     LinearColorMapper,
     PlainText,
     PrintfTickFormatter,
     Range1d,
+    Scatter,
     Span,
 )
 from bokeh.palettes import interp_palette
@@ -53,12 +56,13 @@ class Curves:
         self.figures[-1].yaxis.formatter = PrintfTickFormatter(format="%.2g")
         self.figures[-1].hspan(1, color=NEUTRAL, line_dash="dotted")  # both classes have the same share of the error
         self.reset(metric, readings)
+        view = CDSView()
         for measure, plot in zip(_MEASURES, self.figures, strict=True):
             plot.xaxis.ticker.desired_num_ticks = 3
             for (i, loss), part in product(enumerate(losses), PARTS):
                 look = {"line_width": 2} if part == "validation" else {"line_width": 1.2, "line_dash": [4, 3]}
                 line = Line(x="epoch", y=f"{measure}_{i}_{part}", line_color=loss_colour(loss), **look)
-                plot.add_glyph(self.source, line)  # `plot.line` would add variants for selecting and muting
+                plot.add_glyph(self.source, line, view=view)  # `plot.line` would add variants for selecting and muting
 
     def legend(self) -> Markup:
         colours = {loss_named(loss).label: loss_colour(loss) for loss in self._losses}
@@ -96,17 +100,19 @@ class Surfaces:
         self._lines = [ColumnDataSource({"x": [], "y": []}) for _ in range(2)]
         self._ranges = Range1d(), Range1d()
         colours = LinearColorMapper(palette=_SURFACE, low=0, high=256)
+        marks = (
+            Scatter(fill_color=NEGATIVE, size=3, fill_alpha=0.45, line_color=None),
+            Scatter(fill_color=POSITIVE, size=6, line_color="white", line_width=0.5),
+            *(Line(line_color=NEUTRAL, line_width=2, line_dash=dash) for dash in ("solid", "dashed")),
+        )
         self.figures, self._glyphs = [], []
         for i in range(count):
             plot = new_figure(x_range=self._ranges[0], y_range=self._ranges[1], height=280)
             plot.grid.visible = False
-            self._glyphs.append(
-                plot.image(str(i), x=0, y=0, dw=1, dh=1, source=self._images, color_mapper=colours).glyph
-            )
-            plot.scatter("x", "y", source=self._points[0], color=NEGATIVE, size=3, fill_alpha=0.45, line_color=None)
-            plot.scatter("x", "y", source=self._points[1], color=POSITIVE, size=6, line_color="white", line_width=0.5)
-            for source, dash in zip(self._lines, ("solid", "dashed"), strict=True):
-                plot.line("x", "y", source=source, color=NEUTRAL, line_width=2, line_dash=dash)
+            self._glyphs.append(Image(image=str(i), x=0, y=0, dw=1, dh=1, color_mapper=colours))
+            plot.add_glyph(self._images, self._glyphs[-1])
+            for source, glyph in zip((*self._points, *self._lines), marks, strict=True):
+                plot.add_glyph(source, glyph)
             self.figures.append(plot)
 
     def reset(self, plane: Plane, boundaries: Sequence[float] = ()) -> None:

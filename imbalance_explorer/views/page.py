@@ -8,6 +8,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 import param
+from bokeh.models import Column, Pane
 from markupsafe import Markup
 
 from imbalance_explorer.plots.markup import joined, note, tag
@@ -123,13 +124,20 @@ def folded(title: str, make: Callable[[], list[Any]]) -> Any:
     return pn.Column(opener, content, **WIDE)
 
 
-def grid(*cells: Any, least: int, **settings: Any) -> Any:
-    """As many equal columns as fit, each at least `least` pixels wide."""
-    styles = {"display": "grid", "grid-template-columns": f"repeat(auto-fit, minmax({least}px, 1fr))", "gap": "4px 8px"}
+def columns(least: int) -> dict[str, str]:
+    """The styles for as many equal columns as fit, each at least `least` pixels wide."""
+    return {"display": "grid", "grid-template-columns": f"repeat(auto-fit, minmax({least}px, 1fr))", "gap": "4px 8px"}
+
+
+def grid(*cells: Any, least: int) -> Any:
     # A column's own scroll button would take up a cell.
-    return pn.Column(*cells, styles=styles, stylesheets=[".scroll-button {display: none}"], **(WIDE | settings))
+    return pn.Column(*cells, styles=columns(least), stylesheets=[".scroll-button {display: none}"], **WIDE)
 
 
-def drawn(figure: Any, caption: str = "") -> Any:
-    pane = pn.pane.Bokeh(figure, margin=0)
+def drawn(figure: Any, caption: str = "", share: int = 0) -> Any:
+    """A figure that keeps its own height, or grows to `share` percent of the window's."""
+    styles = {"width": "100%", "height": f"max({figure.height}px, {share}vh)"}
+    figure.sizing_mode = "stretch_both"
+    # In a `Pane`, a figure is laid out alone. Else a change anywhere on the page lays out every figure again.
+    pane = pn.pane.Bokeh(Column(Pane(elements=[figure], styles=styles), **WIDE), margin=0)
     return pn.Column(pane, Html(tag("p.muted", caption)), **WIDE) if caption else pane

@@ -14,7 +14,7 @@ from imbalance_explorer.plots.training import Curves, Histograms, Surfaces, conf
 from imbalance_explorer.sampling.samplings import minority
 from imbalance_explorer.state.train import TrainState
 from imbalance_explorer.views.components import Html
-from imbalance_explorer.views.page import TICKS, WIDE, Page, button, drawn, folded, grid
+from imbalance_explorer.views.page import TICKS, WIDE, Page, button, columns, drawn, folded, grid
 
 _LEAD = (
     "Press Play. Each loss trains the same network from the same start. Watch how many positives each one finds, "
@@ -50,11 +50,10 @@ class TrainPage(Page):
         self._epoch = Html(align="center")
         speed = self.control("speed", sizing_mode=None, width=130, margin=(6, 8))
         transport = self._play, button("Step", state.step, "skip_next"), button("Reset", state.reset, "replay"), speed
-        self._panels, self._legends = grid(least=430), (Html(), Html(margin=(10, 10, 0, 10)))
-        self._figures = grid(least=175)
-        self.body.extend(
-            [pn.Row(*transport, self._epoch, margin=(0, 6), **WIDE), self._panels, *self._legends, self._figures]
-        )
+        self._panels, self._figures, self._legends = grid(least=430), grid(least=175), (Html(), Html())
+        self._upper = pn.Column(self._panels, self._legends[0], margin=(0, 0, 6, 0), **WIDE)
+        lower = pn.Column(self._legends[1], self._figures, **WIDE)
+        self.body.extend([pn.Row(*transport, self._epoch, margin=(0, 6), **WIDE), self._upper, lower])
 
         self.follow(self._show_playing, "playing")
         self.follow(self._show_ratio, "ratio", "run")
@@ -102,7 +101,8 @@ class TrainPage(Page):
 
     def _begin(self, run: Any) -> None:
         narrow = len(run.losses) > 2  # three fit abreast with their matrices underneath
-        self._panels.styles = grid(least=290 if narrow else 430).styles | {"opacity": "1"}
+        self._panels.styles = columns(290 if narrow else 430) | {"opacity": "1"}
+        self._upper.styles = {"order": "1" if len(run.losses) > 3 else "0"}  # two rows would hide the curves
         if self._layout != (layout := (run.losses, run.plane is None)):
             self._layout, self._curves = layout, Curves(run.losses, self.state.metric)
             self._pictures: Any = (Histograms if run.plane is None else Surfaces)(len(run.losses))
@@ -115,7 +115,7 @@ class TrainPage(Page):
             self._panels.objects = list(
                 map(partial(_panel, narrow), run.losses, self._matrices, self._pictures.figures)
             )
-            self._figures.objects = [drawn(figure) for figure in self._curves.figures]
+            self._figures.objects = [drawn(figure, share=28) for figure in self._curves.figures]
         if run.plane:
             self._pictures.reset(run.plane, self.state.boundaries)
         for pane, plots in zip(self._legends, (self._pictures, self._curves), strict=True):
@@ -125,5 +125,5 @@ class TrainPage(Page):
 def _panel(narrow: bool, loss: str, matrices: Html, figure: Any) -> Any:
     title = tag("h3", loss_named(loss).label, style=f"border-bottom:3px solid {loss_colour(loss)}")
     figure.height = 215 if narrow else 280
-    parts = [drawn(figure), matrices] if narrow else [pn.Row(matrices, drawn(figure), **WIDE)]
+    parts = [drawn(figure, share=28), matrices] if narrow else [pn.Row(matrices, drawn(figure, share=39), **WIDE)]
     return pn.Column(Html(title, margin=(0, 12, 4, 4)), *parts, margin=(0, 6), **WIDE)

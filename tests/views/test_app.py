@@ -24,6 +24,18 @@ def url(browser):
         assert "imbalance_explorer/" not in server.log.read_text()  # no traceback passes through our code
 
 
+@pytest.fixture
+def open_tab(open_tab):
+    """Once it has loaded. Until then a veil takes the mouse, which keys and uploads would get past."""
+
+    def loaded(url):
+        tab = open_tab(url)
+        tab.until("Bokeh.documents[0].is_idle")
+        return tab
+
+    return loaded
+
+
 def g_mean(tab):
     return tab.page.locator("[data-metric=g_mean]").first
 
@@ -230,6 +242,17 @@ def test_the_report_holds_the_users_own_selection(open_tab, url):
     report = tab.download("Report of what you ran").decode()
     assert "Members: AdaBoost; Bagging + undersampling." in report
     assert "<h2>Training curves" not in report
+
+
+def test_the_figures_text_follows_the_switch_to_dark_mode(open_tab, url):
+    tab = open_tab(url)
+    ink = "parseInt([...Bokeh.documents[0].all_models].findLast((m) => m.type == 'Title').text_color.slice(1, 3), 16)"
+    tab.until(f"{ink} < 80")
+    tab.page.get_by_label("Toggle theme").click()
+    tab.until(f"{ink} > 180")
+    tab.go("Error ratio")
+    tab.sees("five times as much")
+    assert tab.value(ink) > 180
 
 
 @pytest.mark.parametrize("page", ["train", "error_ratio", "ensembles", "compare", "data"])
