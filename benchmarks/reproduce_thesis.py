@@ -19,17 +19,11 @@ from imbalance_explorer.metrics.formula import Formula
 from imbalance_explorer.metrics.table import SOFT_ADJUSTED_G_MEAN
 from imbalance_explorer.studies.comparison import Comparison
 from imbalance_explorer.studies.methods import BASELINES, own_loss
+from imbalance_explorer.studies.protocol import Protocol, protocol_from
 from imbalance_explorer.studies.ranks import rank_methods
-from imbalance_explorer.studies.settings import Protocol, protocol_from
 from imbalance_explorer.studies.study import Study
 
-TABLES = {
-    "g_mean": "4.7",
-    "balanced_accuracy": "4.5",
-    "f1": "4.9",
-    "adjusted_g_mean": "4.11",
-    "roc_auc": "3.3",
-}
+TABLES = {"g_mean": "4.7", "balanced_accuracy": "4.5", "f1": "4.9", "adjusted_g_mean": "4.11", "roc_auc": "3.3"}
 # How far a mean over the datasets may fall below the published one. The baselines have a bar too, since
 # weak ones would manufacture a win.
 PROPOSED_MARGIN, BASELINE_MARGIN = 0.015, 0.03

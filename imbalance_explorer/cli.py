@@ -60,11 +60,7 @@ _DATA_OPTIONS: dict[str, dict[str, Any]] = {
         "multiple": True,
         "help": "The class to find; by default the rarer of two. Repeat for several.",
     },
-    "drop": {
-        "metavar": "COLUMN",
-        "multiple": True,
-        "help": "A column not to learn from. Repeat for several.",
-    },
+    "drop": {"metavar": "COLUMN", "multiple": True, "help": "A column not to learn from. Repeat for several."},
     "keep": {"metavar": "COLUMN", "multiple": True, "help": "Keep a column that is left out by default."},
     "groups": {"metavar": "COLUMN", "help": "A column whose rows stay on one side of every split."},
 }
@@ -203,8 +199,8 @@ def compare(
     from imbalance_explorer.data.samples import SAMPLES
     from imbalance_explorer.parallel import on_dask
     from imbalance_explorer.studies.comparison import Comparison
+    from imbalance_explorer.studies.protocol import protocol_from
     from imbalance_explorer.studies.ranks import rank_methods
-    from imbalance_explorer.studies.settings import protocol_from
 
     with _csv_output(output, data) as write, on_dask(scheduler):
         sources = data or [name for name, sample in SAMPLES.items() if sample.alias]

@@ -22,10 +22,10 @@ from imbalance_explorer.plots.plane import ParetoPlane
 from imbalance_explorer.plots.scorecard import ScoreCurves, in_words, rules_table, tiles
 from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
 from imbalance_explorer.plots.training import Curves, confusion_matrices, last_pictures
+from imbalance_explorer.studies.arguments import whole
 from imbalance_explorer.studies.error_experiment import error_experiment
 from imbalance_explorer.studies.error_ratio import MINORITIES
 from imbalance_explorer.studies.live import LiveRun
-from imbalance_explorer.studies.settings import whole
 from imbalance_explorer.studies.study import Study
 from imbalance_explorer.studies.sweeps import Sweep
 

@@ -158,8 +158,7 @@ def test_bad_input_exits_2_with_one_message_and_changes_no_file(line, cause):
 
 
 @pytest.mark.parametrize(
-    ("setting", "cause"),
-    [({"folds": 99}, "ensembles.folds"), ({"picks": [*PICKS, "oracle+none"]}, "oracle+none")],
+    ("setting", "cause"), [({"folds": 99}, "ensembles.folds"), ({"picks": [*PICKS, "oracle+none"]}, "oracle+none")]
 )
 def test_a_bad_setting_is_named(setting, cause):
     save_settings(ensembles=PICKED | setting)

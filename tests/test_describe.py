@@ -24,15 +24,7 @@ def test_json_shows_how_each_column_was_read(path):
     facts = json.loads(describe(path, "--json", "--target", "-1", "--drop", "paid").stdout)
     assert [facts[key] for key in ("rows", "features", "positives", "target")] == [3, 3, 1, "late"]
     size, day, town = facts["columns"]
-    assert size == {
-        "name": "size",
-        "type": "number",
-        "missing": 1,
-        "distinct": 2,
-        "min": 1.5,
-        "mean": 2,
-        "max": 2.5,
-    }
+    assert size == {"name": "size", "type": "number", "missing": 1, "distinct": 2, "min": 1.5, "mean": 2, "max": 2.5}
     assert (day["type"], day["mean"]) == ("date", "2024-02-01T00:00:00")
     assert town["commonest"] == {"Omsk": 2, "Ufa": 1}
     assert ("identifier", "id") in [(finding["kind"], finding["column"]) for finding in facts["findings"]]
@@ -51,11 +43,7 @@ def test_text_shows_counts_and_findings():
 
 @pytest.mark.parametrize(
     ("name", "options", "cause"),
-    [
-        ("loans.csv", [], "--target"),
-        ("loans.csv", ["--target", "paid"], "--positive"),
-        ("no.csv", [], "no.csv"),
-    ],
+    [("loans.csv", [], "--target"), ("loans.csv", ["--target", "paid"], "--positive"), ("no.csv", [], "no.csv")],
 )
 def test_bad_input_exits_2_with_one_message(path, name, options, cause):
     result = describe(path.with_name(name), *options)

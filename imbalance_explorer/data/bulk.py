@@ -5,7 +5,9 @@ the file's head shows nothing unusual, pandas parses the numbers, and the first 
 """
 
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -21,35 +23,41 @@ LEAST_BYTES = 20_000_000
 _HEAD_BYTES = 100_000
 
 
-def read_bulk(path: Path, name: str) -> Table | None:
+def read_bulk(source: Path | bytes, name: str) -> Table | None:
     """The table that the careful reader would give, or None where that is not certain."""
     try:
-        if not LEAST_BYTES <= (size := path.stat().st_size) <= MAX_BYTES:
+        size = source.stat().st_size if isinstance(source, Path) else len(source)
+        if not LEAST_BYTES <= size <= MAX_BYTES:
             return None
-        with path.open("rb") as file:
-            start = file.read(_HEAD_BYTES).rpartition(b"\n")[0].replace(b"\r\n", b"\n").rstrip(b"\r") + b"\n"
-        if not start.isascii() or any(odd in start for odd in (b"\0", b"\r", b"\\", b"'", b', "', b"@")):
-            return None
-        grid = read_delimited(start)
-        head = typed(grid, name)
-        numbers = {column: form for column, form in head.forms.items() if _is_plain_number(form)}
-        rows = len(head.frame) * size / len(start)
-        if head.findings or not numbers or (grid.delimiter, grid.has_header, head.lines[0]) != (",", True, 2):
-            return None
-        if rows > MAX_ROWS / 2 or rows * len(head.forms) > MAX_CELLS / 2:
-            return None  # the careful reader counts the lines before it parses them
-        types = {column: float if column in numbers else "str" for column in head.frame}
-        cells = pd.read_csv(
-            path,
-            header=0,
-            names=list(types),
-            dtype=types,
-            keep_default_na=False,
-            na_values=[""],
-            skip_blank_lines=False,
-        )
+        with source.open("rb") if isinstance(source, Path) else BytesIO(source) as file:
+            return _read(file, size, name)
     except (ValueError, OSError):
         return None
+
+
+def _read(file: BinaryIO, size: int, name: str) -> Table | None:
+    start = file.read(_HEAD_BYTES).rpartition(b"\n")[0].replace(b"\r\n", b"\n").rstrip(b"\r") + b"\n"
+    if not start.isascii() or any(odd in start for odd in (b"\0", b"\r", b"\\", b"'", b', "', b"@")):
+        return None
+    grid = read_delimited(start)
+    head = typed(grid, name)
+    numbers = {column: form for column, form in head.forms.items() if _is_plain_number(form)}
+    rows = len(head.frame) * size / len(start)
+    if head.findings or not numbers or (grid.delimiter, grid.has_header, head.lines[0]) != (",", True, 2):
+        return None
+    if rows > MAX_ROWS / 2 or rows * len(head.forms) > MAX_CELLS / 2:
+        return None  # the careful reader counts the lines before it parses them
+    types = {column: float if column in numbers else "str" for column in head.frame}
+    file.seek(0)
+    cells = pd.read_csv(
+        file,
+        header=0,
+        names=list(types),
+        dtype=types,
+        keep_default_na=False,
+        na_values=[""],
+        skip_blank_lines=False,
+    )
     text = [column for column in cells if column not in numbers]
     # pandas pads a short row, takes spare fields for an index, and does not count the lines inside a cell.
     if cells.iloc[:, -1].isna().any() or not isinstance(cells.index, pd.RangeIndex):

@@ -10,23 +10,7 @@ import pandas as pd
 
 # "None" is absent on purpose: it is a common category.
 GAPS = [
-    *(
-        "",
-        "?",
-        "NA",
-        "N/A",
-        "n/a",
-        "N/a",
-        "NaN",
-        "nan",
-        "NAN",
-        "NaT",
-        "NULL",
-        "null",
-        "<NA>",
-        "<null>",
-        "\\N",
-    ),
+    *("", "?", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NaT", "NULL", "null", "<NA>", "<null>", "\\N"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#Н/Д"),
 ]
 

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from imbalance_explorer.arrays import BoolArray
+from imbalance_explorer.arrays import BoolArray, FloatArray
 from imbalance_explorer.data.errors import counted, quoted
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.limits import MAX_CATEGORIES
 from imbalance_explorer.data.screening import repeated_identifier
+from imbalance_explorer.metrics.ranking import counts_by_threshold, roc_auc
 
 FEW_ROWS = 50  # of a class: its rate is then known to about ±14 points at worst
 LEAK_AUC = 0.98
@@ -68,10 +69,10 @@ def _leaks(X: pd.DataFrame, y: BoolArray) -> Iterator[Finding]:
         auc = 0.5
         if not types.is_string_dtype(column):
             ranks = column.rank(pct=True)
-            auc += abs(_auc(ranks.fillna(0.5), y) - 0.5)
+            auc += abs(_auc(y, ranks.fillna(0.5).to_numpy()) - 0.5)
             if column.nunique() > MAX_CATEGORIES:
                 column = (ranks * MAX_CATEGORIES).round()
-        auc = max(auc, _auc(_held_out_rates(column.factorize()[0] + 1, y), y))
+        auc = max(auc, _auc(y, _held_out_rates(column.factorize()[0] + 1, y)))
         if auc >= LEAK_AUC:
             message = (
                 f"Column {quoted(name)} alone nearly decides the label (AUC {auc:.3f}), so it may be a leak; "
@@ -80,15 +81,15 @@ def _leaks(X: pd.DataFrame, y: BoolArray) -> Iterator[Finding]:
             yield Finding("leak", message, name)
 
 
-def _held_out_rates(codes: np.ndarray, y: BoolArray) -> pd.Series:
+def _held_out_rates(codes: np.ndarray, y: BoolArray) -> FloatArray:
     """Score each row by its value's share of positives in the other folds, so rare values earn nothing."""
     folds, rates = np.arange(len(y)) % 5, np.empty(len(y))
     for fold in range(5):
         held = folds == fold
         positives, rows = (np.bincount(codes[~held], w[~held], codes.max() + 1) for w in (y, np.ones(len(y))))
         rates[held] = ((positives + y.mean()) / (rows + 1))[codes[held]]
-    return pd.Series(rates)
+    return rates
 
 
-def _auc(scores: pd.Series, y: BoolArray) -> float:
-    return float((scores.rank().to_numpy()[y].mean() - (y.sum() + 1) / 2) / (~y).sum())
+def _auc(y: BoolArray, scores: FloatArray) -> float:
+    return float(roc_auc(*counts_by_threshold(y, scores)[1].T[:2]))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
 
 import pandas as pd
 
@@ -11,6 +10,7 @@ from imbalance_explorer.data.checks import check
 from imbalance_explorer.data.errors import quoted
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.table import Table
+from imbalance_explorer.display import captioned_html
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,10 +66,4 @@ class Dataset:
         return f"<Dataset {quoted(self.name)}: {facts}>"
 
     def _repr_html_(self) -> str:
-        facts = "".join(f"<tr><th>{key}</th><td>{escape(fact)}</td></tr>" for key, fact in self.summary().items())
-        findings = "".join(f"<li>{escape(finding.message)}</li>" for finding in self.findings)
-        # The classes stop notebooks from setting text between dollar signs as maths.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><b>{escape(self.name)}</b>'
-            f"<table>{facts}</table><ul>{findings}</ul></div>"
-        )
+        return captioned_html(pd.DataFrame({self.name: self.summary()}), [finding.message for finding in self.findings])

@@ -95,10 +95,7 @@ def parse_rows(text: bytes, delimiter: str, width: int, skip: int) -> tuple[pd.D
         # Arrow numbers the odd rows only when it has one thread.
         pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
         pyarrow.csv.ParseOptions(
-            delimiter=delimiter,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
+            delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
     ).to_pandas()

@@ -26,12 +26,7 @@ def as_json(data: Dataset) -> dict[str, Any]:
 
 
 def _column(column: pd.Series, kind: str) -> dict[str, Any]:
-    facts = {
-        "name": column.name,
-        "type": kind,
-        "missing": int(column.isna().sum()),
-        "distinct": column.nunique(),
-    }
+    facts = {"name": column.name, "type": kind, "missing": int(column.isna().sum()), "distinct": column.nunique()}
     if kind == "text":
         return facts | {"commonest": column.value_counts().head(5).to_dict()}
     if not column.count():
@@ -43,12 +38,7 @@ def _column(column: pd.Series, kind: str) -> dict[str, Any]:
 
 
 def as_text(data: Dataset) -> str:
-    lines = [
-        data.name,
-        *(f"  {caption:<9} {fact}" for caption, fact in data.summary().items()),
-        "",
-        "Columns",
-    ]
+    lines = [data.name, *(f"  {caption:<9} {fact}" for caption, fact in data.summary().items()), "", "Columns"]
     columns = as_json(data)["columns"]
     width = max(len(quoted(column["name"])) for column in columns)
     for column in columns:

@@ -1,6 +1,6 @@
 """From a table with text, dates and gaps to standardised numbers, learned from training rows only."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from itertools import pairwise
 from numbers import Real
 from typing import Any
@@ -21,10 +21,10 @@ class Encoder:
 
     Numbers and dates are standardised. A gap becomes the column's mean, and a column that had gaps gains
     an indicator. Text becomes one indicator for each of its commonest values, whatever their case and
-    outer spaces; any other value sets none of them.
+    outer spaces; any other value sets none of them. `spread` may be a thread pool's `map`.
     """
 
-    def __init__(self, X: Any, threads: int = 1) -> None:
+    def __init__(self, X: Any, spread: Callable[..., Any] = map) -> None:
         self._names = [str(name) for name in getattr(X, "columns", range(X.shape[1]))]
         text = [] if _all_numbers(X) else [i for i in range(X.shape[1]) if _is_text(_column(X, i))]
         self._numeric = np.setdiff1d(np.arange(X.shape[1]), text) if text else np.arange(X.shape[1])
@@ -32,12 +32,7 @@ class Encoder:
 
         step = max(_CHUNK // X.shape[1], 2048)
         chunks = [X[start : start + step] for start in range(0, len(X), step)] if len(X) > step else [X]
-        if threads > 1:
-            with ThreadPoolExecutor(threads) as pool:
-                moments = list(pool.map(self._moments, chunks))
-        else:
-            moments = list(map(self._moments, chunks))
-        counts, means, squares = np.stack(moments, axis=1)
+        counts, means, squares = np.stack(list(spread(self._moments, chunks)), axis=1)
         known = np.maximum(counts.sum(0), 1)
         self._mean = (counts * means).sum(0) / known
         spread = np.sqrt((squares + counts * (means - self._mean) ** 2).sum(0) / known)

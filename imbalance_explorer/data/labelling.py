@@ -51,11 +51,7 @@ def label(
             f"starting on {lines.name} {lines[unlabelled][0]:,}."
         )
         notes.append(Finding("unlabelled", message, target))
-        frame, lines, classes = (
-            frame[~unlabelled].reset_index(drop=True),
-            lines[~unlabelled],
-            classes[~unlabelled],
-        )
+        frame, lines, classes = (frame[~unlabelled].reset_index(drop=True), lines[~unlabelled], classes[~unlabelled])
 
     ignored = set(left_out)
     for name in names:

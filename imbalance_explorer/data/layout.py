@@ -145,11 +145,7 @@ def tidy(grid: Grid, header: Row | None, skipped: Sequence[int] = ()) -> Grid:
     is_total = len(cells) > 2 and _TOTAL.fullmatch(last) and not (cells.iloc[:-1] == last).any(axis=None)
     totals = [cells.index[-1]] if is_total else []
     findings = list(grid.findings)
-    for lines, what in (
-        (skipped, "above the data"),
-        (repeats, "repeating the header"),
-        (totals, "of totals"),
-    ):
+    for lines, what in ((skipped, "above the data"), (repeats, "repeating the header"), (totals, "of totals")):
         if lines:
             message = f"Left out {counted(len(lines), grid.place)} {what}: {grid.place} {listed(lines)}."
             findings.append(Finding("skipped", message))

@@ -32,7 +32,7 @@ _DAMAGED_ARCHIVE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, 
 def read_table(source: Path | bytes | pd.DataFrame, name: str | None = None) -> Table:
     """Read a table and type its columns. With bytes, `name` is a label and is never opened."""
     name = name or (source.name if isinstance(source, Path) else "data")
-    return (isinstance(source, Path) and read_bulk(source, name)) or typed(read_grid(source, name), name)
+    return (isinstance(source, Path | bytes) and read_bulk(source, name)) or typed(read_grid(source, name), name)
 
 
 def read_grid(source: Path | bytes | pd.DataFrame, name: str = "") -> Grid:

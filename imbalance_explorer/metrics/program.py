@@ -6,24 +6,7 @@ from imbalance_explorer.arrays import FloatArray
 from imbalance_explorer.jit import compiled, inlined
 
 # A program has one row, (operation, number), for each step. An operation is its place in this tuple.
-OPERATIONS = (
-    "TP",
-    "FP",
-    "FN",
-    "TN",
-    "number",
-    "sqrt",
-    "log",
-    "exp",
-    "abs",
-    "+",
-    "-",
-    "*",
-    "/",
-    "**",
-    "min",
-    "max",
-)
+OPERATIONS = ("TP", "FP", "FN", "TN", "number", "sqrt", "log", "exp", "abs", "+", "-", "*", "/", "**", "min", "max")
 _TP, _FP, _FN, _TN, _NUMBER, _SQRT, _LOG, _EXP, _ABS, _ADD, _SUB, _MUL, _DIV, _POW, _MIN, _MAX = range(16)
 
 

@@ -1,5 +1,6 @@
 """The network as a scikit-learn estimator."""
 
+from concurrent.futures import ThreadPoolExecutor
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -10,9 +11,10 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from imbalance_explorer.arrays import FloatArray
 from imbalance_explorer.data.encoding import Encoder
 from imbalance_explorer.data.estimator import TableClassifier
+from imbalance_explorer.network.losses import sigmoid
 from imbalance_explorer.network.optimizers import OPTIMIZERS
 from imbalance_explorer.network.tiles import SHARD, Tiles
-from imbalance_explorer.network.trainer import Network, Trainer, sigmoid
+from imbalance_explorer.network.trainer import Network, Trainer
 
 
 class NetworkClassifier(TableClassifier):
@@ -74,8 +76,10 @@ class NetworkClassifier(TableClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         X, positive = self._training_rows(X, y)
         threads = 1 if self.n_jobs == 1 else effective_n_jobs(self.n_jobs)
-        self.encoder_ = Encoder(X, threads)
-        rows = Tiles(X, positive, self.encoder_.transform, threads)
+        with ThreadPoolExecutor(threads) as pool:
+            spread = pool.map if threads > 1 else map
+            self.encoder_ = Encoder(X, spread)
+            rows = Tiles(X, positive, self.encoder_.transform, spread)
         start = Network.random(rows.features, int(self.hidden), self._seed())
         l2 = None if self.l2 == "auto" else float(self.l2)
         self.network_ = Trainer(rows, start, self.loss, self.optimizer, l2, threads=threads).run(int(self.epochs))

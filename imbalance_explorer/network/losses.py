@@ -39,7 +39,7 @@ class Loss:
         if not self.formula:
             return a * _cross_entropy_sum(positive_logits) + b * _cross_entropy_sum(-negative_logits)
         margins = positive_logits, negative_logits, -positive_logits, -negative_logits
-        counts = np.stack([(1 / (1 + np.exp(-z.clip(-30, 30)))).sum(-1, dtype=float) for z in margins], -1)
+        counts = np.stack([sigmoid(z.clip(-30, 30)).sum(-1, dtype=float) for z in margins], -1)
         return -np.log(np.fmax((self.formula(counts) - a) / (b - a), _FLOOR))
 
 
@@ -57,6 +57,10 @@ LOSSES = {
 def loss_named(name: str) -> Loss:
     """The loss of that name, or else the one made from the formula that it spells."""
     return LOSSES.get(name) or Loss(name, 0.001, typed_formula(name, "loss", list(LOSSES)))
+
+
+def sigmoid(z: FloatArray) -> FloatArray:
+    return 1 / (1 + np.exp(np.minimum(-z, 80)))
 
 
 def _cross_entropy_sum(margins: FloatArray) -> FloatArray:

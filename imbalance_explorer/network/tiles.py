@@ -1,7 +1,6 @@
 """Training rows laid out for the kernel: one class after the other, in feature-major tiles."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -29,10 +28,11 @@ class Tiles:
     `values` is (tiles, inputs, TILE). The last input is 1 for a real row and 0 for padding, which makes it
     both the bias and the mask. `shards` has a row of (first tile, rows, is positive) for each shard.
     `encode` maps a few rows of `X` to numbers, so that no second full copy of the data is ever made.
+    `spread` may be a thread pool's `map`.
     """
 
     def __init__(
-        self, X: Any, y: BoolArray, encode: Callable[[Any], FloatArray] = np.asarray, threads: int = 1
+        self, X: Any, y: BoolArray, encode: Callable[[Any], FloatArray] = np.asarray, spread: Callable[..., Any] = map
     ) -> None:
         classes = np.flatnonzero(y), np.flatnonzero(~y)
         self.positives, self.negatives = map(len, classes)
@@ -52,8 +52,4 @@ class Tiles:
                 self.values[first + whole, :-1, :rest] = block[whole * TILE :].T
                 self.values[first + whole, -1, :rest] = 1
 
-        if threads > 1:
-            with ThreadPoolExecutor(threads) as pool:
-                list(pool.map(fill, firsts, parts))
-        else:
-            list(map(fill, firsts, parts))
+        list(spread(fill, firsts, parts))

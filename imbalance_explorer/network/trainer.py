@@ -10,7 +10,7 @@ import numpy as np
 from imbalance_explorer.arrays import FloatArray
 from imbalance_explorer.network.epochs import run_epochs
 from imbalance_explorer.network.kernel import scratch_size
-from imbalance_explorer.network.losses import loss_named
+from imbalance_explorer.network.losses import loss_named, sigmoid
 from imbalance_explorer.network.optimizers import fresh_memory, optimizer_named
 from imbalance_explorer.network.tiles import Tiles, aligned
 
@@ -33,20 +33,13 @@ class Network:
 
     def logits(self, X: FloatArray) -> FloatArray:
         """The output before its sigmoid. A row is called positive at 0 or more."""
-        first, second = (
-            self.weights[: -self.hidden - 1].reshape(self.hidden, -1),
-            self.weights[-self.hidden - 1 :],
-        )
+        first, second = (self.weights[: -self.hidden - 1].reshape(self.hidden, -1), self.weights[-self.hidden - 1 :])
         activations = first[:, :-1] @ X.T
         activations += first[:, -1:]
         return second[:-1] @ sigmoid(activations) + second[-1]
 
     def scores(self, X: FloatArray) -> FloatArray:
         return sigmoid(self.logits(X))
-
-
-def sigmoid(z: FloatArray) -> FloatArray:
-    return 1 / (1 + np.exp(np.minimum(-z, 80)))
 
 
 class Trainer:
@@ -80,14 +73,7 @@ class Trainer:
             run_epochs,
             *(rows.values, rows.shards, units),
             *(program, np.empty((len(program), 3)), *self.loss.constants(rows.positives, rows.negatives)),
-            *(
-                chosen.code,
-                rate,
-                penalty,
-                self.network.weights,
-                self.gradient,
-                fresh_memory(chosen, rate, size),
-            ),
+            *(chosen.code, rate, penalty, self.network.weights, self.gradient, fresh_memory(chosen, rate, size)),
             np.zeros((len(rows.shards), size + 2), np.float32),
         )
         self._work = (rows.positives + rows.negatives) * size

@@ -87,12 +87,7 @@ def _operation(result: Any, *wanted: Any, operator_: Any = None) -> Callable[[Ca
     return define
 
 
-for _key, _name in (
-    (operator.add, "fadd"),
-    (operator.sub, "fsub"),
-    (operator.mul, "fmul"),
-    (operator.truediv, "fdiv"),
-):
+for _key, _name in ((operator.add, "fadd"), (operator.sub, "fsub"), (operator.mul, "fmul"), (operator.truediv, "fdiv")):
     _operation(vector, vector, vector, operator_=_key)(
         lambda builder, a, b, name=_name: getattr(builder, name)(a, b, flags=_FUSABLE)
     )

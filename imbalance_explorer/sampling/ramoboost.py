@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
 
-from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
+from imbalance_explorer.arrays import BoolArray, FloatArray
+from imbalance_explorer.network.losses import sigmoid
 from imbalance_explorer.network.tiles import Tiles
-from imbalance_explorer.network.trainer import Network, sigmoid
+from imbalance_explorer.network.trainer import Network
+from imbalance_explorer.sampling.neighbours import nearest_others
 from imbalance_explorer.sampling.samplings import Rows, minority
 
 ROUNDS = 20
@@ -37,13 +38,7 @@ class RAMOBoost:
     """
 
     def __init__(
-        self,
-        X: FloatArray,
-        y: BoolArray,
-        percent: int | None = None,
-        k1: int = 5,
-        k2: int = 10,
-        alpha: float = 0.3,
+        self, X: FloatArray, y: BoolArray, percent: int | None = None, k1: int = 5, k2: int = 10, alpha: float = 0.3
     ) -> None:
         self._X, self._y = X, y
         self._label, size = minority(y)
@@ -51,10 +46,10 @@ class RAMOBoost:
             raise ValueError("RAMOBoost needs rows of both classes.")
         self._rare, self._common = np.flatnonzero(y == self._label), np.flatnonzero(y != self._label)
         self._extra = len(y) - 2 * size if percent is None else size * percent // 100
-        delta = (y[_nearest_others(X, self._rare, k1)] != self._label).sum(axis=1)
+        delta = (y[nearest_others(X, self._rare, k1)] != self._label).sum(axis=1)
         self.difficulty = sigmoid(alpha * delta)
         self._partners = (
-            self._rare[_nearest_others(X[self._rare], np.arange(size), k2)] if size > 1 else self._rare[:, None]
+            self._rare[nearest_others(X[self._rare], np.arange(size), k2)] if size > 1 else self._rare[:, None]
         )
         self._categories = np.flatnonzero([len(np.unique(column)) == 2 for column in X.T])
 
@@ -94,10 +89,3 @@ class RAMOBoost:
             weights = weights * np.exp(-votes[turn] * right)
             weights /= weights.sum()
         return Committee(networks, votes if votes.any() else np.ones(rounds))
-
-
-def _nearest_others(X: FloatArray, rows: IntArray, count: int) -> IntArray:
-    """The `count` nearest rows to each of `rows`, itself aside."""
-    found = NearestNeighbors(n_neighbors=min(count + 1, len(X))).fit(X).kneighbors(X[rows])[1]
-    # Among copies, a row need not come first in its own list.
-    return np.take_along_axis(found, np.argsort(found == rows[:, None], kind="stable"), axis=1)[:, :-1]

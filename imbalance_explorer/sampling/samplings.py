@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from imblearn.over_sampling import ADASYN, SMOTE, RandomOverSampler
 from imblearn.under_sampling import RandomUnderSampler
-from sklearn.neighbors import NearestNeighbors
 
-from imbalance_explorer.arrays import BoolArray, FloatArray
+from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
+from imbalance_explorer.sampling.neighbours import nearest_others
 
 Rows = tuple[FloatArray, BoolArray]
 _NEIGHBOURS = 5
@@ -54,11 +54,9 @@ def tomek(X: FloatArray, y: BoolArray, seed: int) -> Rows:
     imbalanced-learn finds every row's neighbour, which is quadratic in the rows. Each link has a minority
     end, so searching from the minority finds the same links.
     """
-    search = NearestNeighbors(n_neighbors=2, algorithm="brute").fit(X)
 
-    def nearest_other(rows: Any) -> Any:
-        first, second = search.kneighbors(X[rows], return_distance=False).T
-        return np.where(first == rows, second, first)
+    def nearest_other(rows: IntArray) -> IntArray:
+        return nearest_others(X, rows, 1, "brute")[:, 0]
 
     rare = np.flatnonzero(y == minority(y)[0])
     partners = nearest_other(rare)

@@ -4,12 +4,13 @@ from typing import Any
 
 import param
 
-from imbalance_explorer.state.compare import ComparisonState, SweepState
+from imbalance_explorer.state.comparison import ComparisonState
 from imbalance_explorer.state.data import DataState
 from imbalance_explorer.state.ensembles import EnsemblesState
 from imbalance_explorer.state.error_ratio import ErrorRatioState
 from imbalance_explorer.state.jobs import Jobs
 from imbalance_explorer.state.page import PageState, choice
+from imbalance_explorer.state.sweep import SweepState
 from imbalance_explorer.state.train import TrainState
 
 PAGES = {"train": "Train", "error_ratio": "Error ratio", "ensembles": "Ensembles", "compare": "Compare", "data": "Data"}

@@ -76,8 +76,9 @@ class DataState(PageState):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self._own: Table | None = None
-        self._adjusting = self._chosen = self._linked = False
-        self.dataset = _first_dataset(*(getattr(self, name) for name in ("source", *SHAPE_SETTINGS)))
+        self._adjusting = False
+        self.awaited = False  # `dataset` is only the opening one, and a link or a file has asked for another
+        self.dataset = self._opening = _first_dataset(*(getattr(self, name) for name in ("source", *SHAPE_SETTINGS)))
         self.table = self.dataset.table
         self.made_from = self._request()  # the settings behind `dataset`
         self.param.watch(self._changed, list(self.SAVED))
@@ -107,11 +108,6 @@ class DataState(PageState):
         self._adopt(data, self._request())
 
     @property
-    def awaited(self) -> bool:
-        """Whether `dataset` is only the opening one, standing in for another that a link or a file asked for."""
-        return not self._chosen and self._linked
-
-    @property
     def title(self) -> str:
         named = (SHAPES | SAMPLES).get(self.made_from["source"])
         return named.title if named else self.dataset.name
@@ -138,7 +134,7 @@ class DataState(PageState):
         with self._adjusted():
             self.param.update(**values)
         if self._request() != before:
-            self._linked = True
+            self.awaited = self.dataset is self._opening
             self._load()
 
     def _request(self) -> dict[str, Any]:
@@ -182,7 +178,7 @@ class DataState(PageState):
         self._start("Loading…", work, adopt)
 
     def _adopt(self, data: Dataset, request: dict[str, Any]) -> None:
-        self.made_from, self._stale, self._chosen = request, True, True
+        self.made_from, self._stale, self.awaited = request, True, False
         self.jobs.cancel((self, "findings"))
         self.param.update(dataset=data, findings=list(data.notes))
         self._catch_up()

@@ -1,7 +1,7 @@
 """The method comparison of Aurelio (2017): the same splits for every method, on any datasets and metrics."""
 
 import warnings
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,19 +13,16 @@ import pandas as pd
 from joblib import effective_n_jobs
 from tqdm import tqdm
 
-from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.errors import DataWarning
-from imbalance_explorer.data.limits import MAX_CATEGORIES
-from imbalance_explorer.data.loading import Source, load
-from imbalance_explorer.data.samples import SAMPLES
 from imbalance_explorer.parallel import Stopped, never, run_tasks
+from imbalance_explorer.studies.arguments import whole
+from imbalance_explorer.studies.entrants import Datasets, by_name, expected_work, thesis_percent
 from imbalance_explorer.studies.methods import default_methods, method_named
+from imbalance_explorer.studies.protocol import Candidate, Protocol, protocol_from
 from imbalance_explorer.studies.selection import choose, protocol_splits
-from imbalance_explorer.studies.settings import Candidate, Protocol, protocol_from, whole
 from imbalance_explorer.studies.study import RUN_COLUMNS, Study
 from imbalance_explorer.studies.trials import Halt, Outcomes, Split, Trials, Wanted, any_metric
 
-Datasets = Dataset | Source | Iterable[Dataset | Source] | Mapping[str, Dataset | Source]
 _Choices = dict[tuple[str, str], list[Candidate]]  # by metric and method: each repeat's
 _Finished = dict[tuple[int, int | None], Outcomes]  # by repeat and fold
 
@@ -70,8 +67,8 @@ class Comparison:
         self._methods = {name: method_named(name) for names in self.methods.values() for name in names}
         effective_n_jobs(n_jobs)  # refuses 0 now, not once for every dataset
         self._n_jobs, self._random_state = n_jobs, whole("random_state", random_state, least=0)
-        self.datasets = _by_name(datasets)
-        self._percents = {name: _thesis_percent(data) for name, data in self.datasets.items()}
+        self.datasets = by_name(datasets)
+        self._percents = {name: thesis_percent(data) for name, data in self.datasets.items()}
         self._percents |= {name: whole("smote_percent", n) for name, n in (smote_percent or {}).items()}
 
     def run(self, stopped: Stopped = never) -> Generator[Progress, None, None]:
@@ -80,7 +77,7 @@ class Comparison:
         Once `stopped()`, the unfinished datasets are left out. The worker threads call it too.
         """
         halt, start = Halt(stopped), monotonic()
-        work = {name: _expected_work(data) for name, data in self.datasets.items()}
+        work = {name: expected_work(data) for name, data in self.datasets.items()}
         runs: list[tuple[Any, ...]] = []
         skipped: dict[str, str] = {}
         studies, done = self._studies(runs, skipped), 0.0
@@ -123,10 +120,7 @@ class Comparison:
     def shown(self, progress: bool = True, stopped: Stopped = never) -> Iterator[Progress]:
         """`run`, with a bar on standard error."""
         layout = "{percentage:3.0f}%|{bar}| {elapsed} spent{desc}"
-        with (
-            tqdm(total=1, bar_format=layout, disable=not progress) as bar,
-            closing(self.run(stopped)) as steps,
-        ):
+        with tqdm(total=1, bar_format=layout, disable=not progress) as bar, closing(self.run(stopped)) as steps:
             for step in steps:
                 left = "?" if step.seconds_left is None else tqdm.format_interval(step.seconds_left)
                 bar.set_description_str(f", {left} left, {step.dataset}", refresh=False)
@@ -233,35 +227,6 @@ def _names(kind: str, names: str | Sequence[str]) -> list[str]:
     if not (distinct := [names] if isinstance(names, str) else list(dict.fromkeys(names))):
         raise ValueError(f"Give at least one {kind}.")
     return distinct
-
-
-def _by_name(datasets: Any) -> dict[str, Dataset]:
-    if isinstance(datasets, str | bytes | pd.DataFrame) or not isinstance(datasets, Iterable):
-        datasets = [datasets]
-    given = datasets.items() if isinstance(datasets, Mapping) else ((None, source) for source in datasets)
-    named: dict[str, Dataset] = {}
-    for key, source in given:
-        data = source if isinstance(source, Dataset) else load(source)
-        name = stem = data.name if key is None else str(key)
-        copy = 1
-        while name in named:
-            name = f"{stem} ({(copy := copy + 1)})"
-        named[name] = data
-    if not named:
-        raise ValueError("Give at least one dataset.")
-    return named
-
-
-def _expected_work(data: Dataset) -> float:
-    """In multiplications for each epoch, counting a unit's sigmoid and a fit's fixed cost as some more."""
-    text = data.X.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"])
-    width = data.X.shape[1] + (text.nunique().clip(upper=MAX_CATEGORIES) - 1).sum()
-    return float(len(data.y) * (width + 10) + 10_000)
-
-
-def _thesis_percent(data: Dataset) -> int | None:
-    sample = SAMPLES.get(data.name)
-    return sample.smote_percent if sample and data.target == "class" else None
 
 
 def _chosen_in(repeat: int, choices: _Choices) -> Wanted:

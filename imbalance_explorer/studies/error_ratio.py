@@ -8,7 +8,7 @@ from imbalance_explorer.data.synthetic import gaussian_points
 from imbalance_explorer.network.losses import ratio_of_errors
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
-from imbalance_explorer.studies.settings import whole
+from imbalance_explorer.studies.arguments import whole
 
 MAJORITY = 200
 MINORITIES = (5, 50, 100, 200)

@@ -6,7 +6,7 @@ from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.errors import DataError
 from imbalance_explorer.data.splits import fold_numbers, holdout, related_rows
-from imbalance_explorer.studies.settings import Protocol
+from imbalance_explorer.studies.protocol import Protocol
 from imbalance_explorer.studies.trials import Split
 
 

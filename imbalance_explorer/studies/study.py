@@ -5,23 +5,10 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from imbalance_explorer.display import captioned_html
-from imbalance_explorer.studies.settings import Protocol
+from imbalance_explorer.studies.protocol import Protocol
 from imbalance_explorer.studies.trials import any_metric
 
-RUN_COLUMNS = [
-    "dataset",
-    "method",
-    "repeat",
-    "metric",
-    "score",
-    "hidden",
-    "l2",
-    "seconds",
-    "tp",
-    "fp",
-    "fn",
-    "tn",
-]
+RUN_COLUMNS = ["dataset", "method", "repeat", "metric", "score", "hidden", "l2", "seconds", "tp", "fp", "fn", "tn"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

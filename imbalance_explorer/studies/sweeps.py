@@ -18,7 +18,7 @@ from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
 from imbalance_explorer.parallel import Stopped, never, run_tasks
 from imbalance_explorer.sampling.samplings import minority
-from imbalance_explorer.studies.settings import real, several, whole
+from imbalance_explorer.studies.arguments import real, several, whole
 
 THESIS_RATIOS = {"satimage": (1, 2, 5, 9), "abalone_19": (1, 10, 50, 100)}
 _POINTS = 160  # log-spaced; about 120 of them are distinct epochs out of 5000

@@ -15,7 +15,7 @@ from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, train_network
 from imbalance_explorer.parallel import Stopped, never
 from imbalance_explorer.studies.methods import Learner, method_named
-from imbalance_explorer.studies.settings import Candidate
+from imbalance_explorer.studies.protocol import Candidate
 
 Wanted = Mapping[str, Sequence[Candidate]]  # by method
 

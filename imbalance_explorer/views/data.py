@@ -14,7 +14,9 @@ from imbalance_explorer.plots.dataset import balance, distributions, preview
 from imbalance_explorer.plots.markup import joined, tag
 from imbalance_explorer.state.data import DataState
 from imbalance_explorer.views.components import Html, Upload
-from imbalance_explorer.views.page import WIDE, Page, button, compact
+from imbalance_explorer.views.controls import button, compact
+from imbalance_explorer.views.layout import WIDE
+from imbalance_explorer.views.page import Page
 
 _LEAD = (
     "Pick a sample or upload a table. Check the target, the positive class and the findings before you trust a score."

@@ -17,7 +17,9 @@ from imbalance_explorer.plots.scorecard import ScoreCurves, curve_points, in_wor
 from imbalance_explorer.state.ensembles import EnsemblesState
 from imbalance_explorer.state.script import as_python
 from imbalance_explorer.views.components import Html, Upload
-from imbalance_explorer.views.page import TICKS, WIDE, Page, button, download, drawn, folded, grid
+from imbalance_explorer.views.controls import TICKS, button, download, folded
+from imbalance_explorer.views.layout import WIDE, drawn, grid
+from imbalance_explorer.views.page import Page
 
 _LEAD = (
     "Each point is a cross-validated classifier, and the lower left is best. Start from a rule, then click points "

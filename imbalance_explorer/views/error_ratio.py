@@ -8,7 +8,8 @@ from imbalance_explorer.plots.error_ratio import error_ratio_figures, error_rati
 from imbalance_explorer.state.error_ratio import ErrorRatioState
 from imbalance_explorer.studies.error_experiment import ErrorExperiment
 from imbalance_explorer.views.components import Html
-from imbalance_explorer.views.page import WIDE, Page, drawn, grid
+from imbalance_explorer.views.layout import WIDE, drawn, grid
+from imbalance_explorer.views.page import Page
 
 _LEAD = (
     "R is the positives' summed cross-entropy over the negatives', on two Gaussians with 200 negatives. It starts "

@@ -21,7 +21,7 @@ from imbalance_explorer.data.export import whole_file
 from imbalance_explorer.data.loading import Source
 from imbalance_explorer.state.app import PAGES, AppState
 from imbalance_explorer.views.components import Html
-from imbalance_explorer.views.page import WIDE, drawn, grid
+from imbalance_explorer.views.layout import WIDE, drawn, grid
 from imbalance_explorer.views.shell import THEME, Shell
 
 _ICONS = {"MuiIcon": {"styleOverrides": {"root": {"fontFamily": "Material Icons", "lineHeight": 1}}}}

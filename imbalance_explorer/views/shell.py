@@ -13,17 +13,10 @@ from imbalance_explorer.plots.style import ACCENT
 from imbalance_explorer.state import settings
 from imbalance_explorer.state.app import PAGES, AppState
 from imbalance_explorer.views.components import Html, Upload, locked
-from imbalance_explorer.views.page import WIDE, Page, download, folded
+from imbalance_explorer.views.controls import download, folded
+from imbalance_explorer.views.layout import WIDE
+from imbalance_explorer.views.page import Page
 
-# Each is imported and built on its first visit, which keeps the app quick to open.
-_VIEWS = {
-    "train": "train.TrainPage",
-    "error_ratio": "error_ratio.ErrorRatioPage",
-    "ensembles": "ensembles.EnsemblesPage",
-    "sweep": "compare.SweepPage",
-    "comparison": "compare.ComparisonPage",
-    "data": "data.DataPage",
-}
 THEME = {
     "light": {"palette": {"primary": {"main": ACCENT}}, "typography": {"button": {"textTransform": "none"}}},
     "dark": {"palette": {"primary": {"main": "#9D94F0"}}, "typography": {"button": {"textTransform": "none"}}},
@@ -97,8 +90,9 @@ class Shell:
     def _show_page(self, *_: Any) -> None:
         state, section = self.state, self.state.section
         if section not in self._pages:
-            module, name = _VIEWS[section].split(".")
-            self._pages[section] = getattr(import_module(f"{__package__}.{module}"), name)(state.sections[section])
+            # Imported and built on its first visit, which keeps the app quick to open.
+            view = getattr(import_module(f"{__package__}.{section}"), f"{section.title().replace('_', '')}Page")
+            self._pages[section] = view(state.sections[section])
         with pn.io.hold():
             self.tabs.active = list(PAGES).index(state.page)
             for name, page in self._pages.items():

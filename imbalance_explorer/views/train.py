@@ -14,7 +14,9 @@ from imbalance_explorer.plots.training import Curves, Histograms, Surfaces, conf
 from imbalance_explorer.sampling.samplings import minority
 from imbalance_explorer.state.train import TrainState
 from imbalance_explorer.views.components import Html
-from imbalance_explorer.views.page import TICKS, WIDE, Page, button, columns, drawn, folded, grid
+from imbalance_explorer.views.controls import TICKS, button, folded
+from imbalance_explorer.views.layout import WIDE, columns, drawn, grid
+from imbalance_explorer.views.page import Page
 
 _LEAD = (
     "Press Play. Each loss trains the same network from the same start. Watch how many positives each one finds, "

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from imbalance_explorer.data import bulk
-from imbalance_explorer.data.reading import read_table
+from imbalance_explorer.data.columns import typed
+from imbalance_explorer.data.reading import read_grid, read_table
 
 rng = np.random.default_rng(0)
 LINES = ['"n","x","kind","when","class"'] + [
@@ -15,10 +16,11 @@ LINES = ['"n","x","kind","when","class"'] + [
 def both_ways(lines, tmp_path, monkeypatch, end="\n"):
     monkeypatch.setattr(bulk, "LEAST_BYTES", 0)
     (path := tmp_path / "t.csv").write_bytes(contents := (end.join(lines) + end).encode("cp1252"))
-    quick, careful = read_table(path), read_table(contents)
+    quick, careful = read_table(path), typed(read_grid(contents), "t.csv")
+    pd.testing.assert_frame_equal(read_table(contents).frame, careful.frame, check_exact=True)
     pd.testing.assert_frame_equal(quick.frame, careful.frame, check_exact=True)
     assert (quick.findings, quick.forms, list(quick.lines)) == (careful.findings, careful.forms, list(careful.lines))
-    return bulk.read_bulk(path, "t")
+    return bulk.read_bulk(path, "t") and bulk.read_bulk(contents, "t")
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,11 +9,11 @@ from imbalance_explorer.data.encoding import Encoder
 from imbalance_explorer.data.errors import DataError
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-def test_numbers_are_scaled_as_scikit_learn_scales_them(threads):
+@pytest.mark.parametrize("spread", [map, ThreadPoolExecutor(2).map], ids=["plain", "threads"])
+def test_numbers_are_scaled_as_scikit_learn_scales_them(spread):
     X = np.random.default_rng(0).normal([1e9, 0, -5], [1, 1e-9, 100], (200_000, 3))
     expected = StandardScaler().fit_transform(X)
-    np.testing.assert_allclose(Encoder(X, threads).transform(X), expected, atol=1e-4)
+    np.testing.assert_allclose(Encoder(X, spread).transform(X), expected, atol=1e-4)
 
 
 def test_new_rows_are_encoded_by_what_training_rows_showed():

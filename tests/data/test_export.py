@@ -37,8 +37,7 @@ def test_a_file_is_replaced_only_on_success(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"),
-    [("in.csv", "inputs"), ("link.csv", "inputs"), ("no/out.csv", "not exist"), (".", "a folder")],
+    ("name", "cause"), [("in.csv", "inputs"), ("link.csv", "inputs"), ("no/out.csv", "not exist"), (".", "a folder")]
 )
 def test_a_bad_destination_is_refused_before_any_work(tmp_path, name, cause):
     (source := tmp_path / "in.csv").write_text("data")

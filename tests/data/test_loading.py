@@ -26,12 +26,7 @@ def kinds(data):
 
 def test_clean_data_has_a_shown_guess_and_no_findings():
     data = load(table())
-    assert (data.target, data.target_guessed, data.positive, data.negative_name) == (
-        "class",
-        True,
-        ("yes",),
-        "no",
-    )
+    assert (data.target, data.target_guessed, data.positive, data.negative_name) == ("class", True, ("yes",), "no")
     assert data.labels == {"no": 320, "yes": 80}
     assert "(guessed)" in repr(data)
     assert not data.findings

@@ -15,7 +15,7 @@ SMALL = {"members": ["logistic_regression", "random_forest", "ola"], "samplings"
 
 
 @parametrize_with_checks(
-    [ie.ParetoEnsembleClassifier(members=["logistic_regression+none", "bagging+smote"], folds=2, n_jobs=1)],
+    [ie.ParetoEnsembleClassifier(members=["logistic_regression+none", "bagging+smote"], folds=2, n_jobs=1)]
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)

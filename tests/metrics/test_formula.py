@@ -101,15 +101,7 @@ expressions = st.recursive(
 @given(expressions, st.tuples(*[st.integers(1, 50)] * 4))
 def test_a_formula_means_what_python_means(text, counts):
     tp, fp, fn, tn = counts
-    names = {
-        "TP": tp,
-        "FP": fp,
-        "FN": fn,
-        "TN": tn,
-        "TPR": tp / (tp + fn),
-        "M": sum(counts),
-        "sqrt": math.sqrt,
-    }
+    names = {"TP": tp, "FP": fp, "FN": fn, "TN": tn, "TPR": tp / (tp + fn), "M": sum(counts), "sqrt": math.sqrt}
     assert Formula(text)(counts) == pytest.approx(eval(text, names))
 
 

@@ -24,15 +24,7 @@ def test_gradient_matches_finite_differences(loss, l2):
 @pytest.mark.parametrize("loss", ["cross_entropy", "g_mean"])
 @pytest.mark.parametrize(
     "rows, features, units",
-    [
-        (2, 1, 1),
-        (17, 2, 2),
-        (6 * TILE, 3, 4),
-        (6 * TILE + 6, 7, 5),
-        (500, 12, 7),
-        (130, 9, 14),
-        (2 * SHARD, 2, 6),
-    ],
+    [(2, 1, 1), (17, 2, 2), (6 * TILE, 3, 4), (6 * TILE + 6, 7, 5), (500, 12, 7), (130, 9, 14), (2 * SHARD, 2, 6)],
 )
 def test_gradient_is_right_at_the_edges_of_blocks_tiles_and_shards(loss, rows, features, units):
     assert_gradient_is_right(loss, rows, features, units, 0.01)

@@ -12,8 +12,8 @@ from imbalance_explorer.parallel import on_dask
 from imbalance_explorer.studies import comparison
 from imbalance_explorer.studies.comparison import Comparison
 from imbalance_explorer.studies.methods import method_named
+from imbalance_explorer.studies.protocol import Protocol
 from imbalance_explorer.studies.selection import protocol_splits
-from imbalance_explorer.studies.settings import Protocol
 
 DATA = synthetic("gaussians", rows=300, ratio=9, separation=1.5)
 SMALL = Protocol(repeats=2, folds=2, hidden=(1, 3), l2=(0,), epochs=40)

@@ -18,15 +18,7 @@ def published(table):
 # The first four are printed in the thesis. For the others its F does not follow from its own table.
 @pytest.mark.parametrize(
     ("table", "f"),
-    {
-        "3.3": 2.4818,
-        "4.5": 4.1235,
-        "4.9": 1.9697,
-        "4.11": 1.3823,
-        "3.2": 3.2634,
-        "3.4": 6.6949,
-        "4.7": 2.7332,
-    }.items(),
+    {"3.3": 2.4818, "4.5": 4.1235, "4.9": 1.9697, "4.11": 1.3823, "3.2": 3.2634, "3.4": 6.6949, "4.7": 2.7332}.items(),
 )
 def test_the_published_tables_give_the_known_statistics(table, f):
     ranking = ie.rank_methods(published(table))

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from imbalance_explorer.data.synthetic import synthetic
+from imbalance_explorer.studies.protocol import PRESETS, Protocol
 from imbalance_explorer.studies.selection import choose, protocol_splits
-from imbalance_explorer.studies.settings import PRESETS, Protocol
 
 DATA = synthetic("gaussians", rows=200, ratio=4)
 

@@ -1,4 +1,4 @@
-"""The Compare page's two views."""
+"""The Compare page's method comparison."""
 
 from typing import Any
 
@@ -7,49 +7,22 @@ import panel as pn
 from imbalance_explorer.data.export import write_csv
 from imbalance_explorer.data.samples import SAMPLES
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
-from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
-from imbalance_explorer.state.compare import ComparisonState, SweepState
+from imbalance_explorer.state.comparison import ComparisonState
 from imbalance_explorer.studies.study import Study
-from imbalance_explorer.studies.sweeps import Sweep
 from imbalance_explorer.views.components import Html
-from imbalance_explorer.views.page import WIDE, Page, button, download, drawn, folded, grid
+from imbalance_explorer.views.controls import button, download, folded
+from imbalance_explorer.views.layout import drawn, grid
+from imbalance_explorer.views.page import Page
 
-_SWEEP_LEAD = (
-    "A loss beside plain cross-entropy as the training rows grow more imbalanced: one hidden unit, 5,000 epochs, "
-    "and a third of the rows for validation. Look for the ratio at which the two part."
-)
-_COMPARISON_LEAD = (
+_LEAD = (
     "Every method trains the same network on the same splits, and inner folds choose its size and penalty. "
     "Read the means with their spread, and the rank tests before naming a winner."
 )
 
 
-class SweepPage(Page):
-    def __init__(self, state: SweepState) -> None:
-        super().__init__(state, _SWEEP_LEAD)
-        self.controls.objects = [
-            self.control("source"),
-            self.control("loss"),
-            self.control("formula", placeholder="5*TP / (5*TP + 4*FN + FP)", max_length=300),
-            self.control(
-                "ratios", placeholder="1, 10, 50, 100", helper_text="Empty for the thesis's, or ones that suit"
-            ),
-            self.settled("seeds"),
-        ]
-        figures = pn.Column(**WIDE)
-        self.body.append(figures)
-        self.follow(lambda: self.draw_later(figures, state.sweep, _sweep_figures), "sweep")
-
-
-def _sweep_figures(sweep: Sweep) -> list[Any]:
-    curves, count = [drawn(figure) for figure in sweep_curves(sweep)], sweep.curves["ratio"].nunique()
-    rows = (grid(*curves[start : start + count], least=210) for start in range(0, len(curves), count))
-    return [Html(sweep_legend(sweep)), drawn(sweep_summary(sweep)), *rows]
-
-
 class ComparisonPage(Page):
     def __init__(self, state: ComparisonState) -> None:
-        super().__init__(state, _COMPARISON_LEAD)
+        super().__init__(state, _LEAD)
         thesis = [name for name, sample in SAMPLES.items() if sample.alias]
         self.controls.objects = [
             self.control("preset"),

@@ -1,34 +1,10 @@
-"""A study's settings: the comparison's protocol and its presets, and checks of the user's numbers."""
+"""The comparison's protocol, and its presets."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
-from math import inf
-from numbers import Integral, Real
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-import numpy as np
-
-Number = TypeVar("Number")
-
-
-def whole(name: str, value: Any, least: int = 1) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    return int(value)
-
-
-def real(name: str, value: Any, least: float = 0) -> float:
-    if not isinstance(value, Real) or not least <= float(value) < inf:
-        raise ValueError(f"{name} must be a number of at least {least}, not {value!r}.")
-    return float(value)
-
-
-def several(name: str, values: Any, check: Callable[[str, Any], Number]) -> tuple[Number, ...]:
-    """One value or many, each checked, without repeats."""
-    if not (checked := [check(name, value) for value in (values if np.iterable(values) else [values])]):
-        raise ValueError(f"{name} needs at least one value.")
-    return tuple(dict.fromkeys(checked))
+from imbalance_explorer.studies.arguments import real, several, whole
 
 
 class Candidate(NamedTuple):

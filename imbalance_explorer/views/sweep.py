@@ -1,0 +1,40 @@
+"""The Compare page's ratio sweep."""
+
+from typing import Any
+
+import panel as pn
+
+from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
+from imbalance_explorer.state.sweep import SweepState
+from imbalance_explorer.studies.sweeps import Sweep
+from imbalance_explorer.views.components import Html
+from imbalance_explorer.views.layout import WIDE, drawn, grid
+from imbalance_explorer.views.page import Page
+
+_LEAD = (
+    "A loss beside plain cross-entropy as the training rows grow more imbalanced: one hidden unit, 5,000 epochs, "
+    "and a third of the rows for validation. Look for the ratio at which the two part."
+)
+
+
+class SweepPage(Page):
+    def __init__(self, state: SweepState) -> None:
+        super().__init__(state, _LEAD)
+        self.controls.objects = [
+            self.control("source"),
+            self.control("loss"),
+            self.control("formula", placeholder="5*TP / (5*TP + 4*FN + FP)", max_length=300),
+            self.control(
+                "ratios", placeholder="1, 10, 50, 100", helper_text="Empty for the thesis's, or ones that suit"
+            ),
+            self.settled("seeds"),
+        ]
+        figures = pn.Column(**WIDE)
+        self.body.append(figures)
+        self.follow(lambda: self.draw_later(figures, state.sweep, _figures), "sweep")
+
+
+def _figures(sweep: Sweep) -> list[Any]:
+    curves, count = [drawn(figure) for figure in sweep_curves(sweep)], sweep.curves["ratio"].nunique()
+    rows = (grid(*curves[start : start + count], least=210) for start in range(0, len(curves), count))
+    return [Html(sweep_legend(sweep)), drawn(sweep_summary(sweep)), *rows]
