@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from itertools import repeat, takewhile
 from threading import Lock
 from typing import Any, TypeVar
@@ -65,8 +65,19 @@ def on_dask(scheduler: str | None) -> Iterator[None]:
         yield
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise ValueError('A scheduler needs Dask. From the project\'s folder, run pip install ".[dask]".') from None
-    with Client(scheduler, timeout=10), parallel_config(backend="dask"):
-        yield
+    with Client(scheduler, timeout=10), parallel_config(backend="dask") as config:
+        config["backend"].submit = partial(_submit, config["backend"].submit)
+        try:
+            yield
+        except KilledWorker as error:  # Dask has already tried the task on other workers
+            raise ValueError("A Dask worker died on each try at one task. It may need more memory.") from error
+
+
+def _submit(submit: Callable[..., Any], task: Any, callback: Callable[[Any], None]) -> Any:
+    """joblib never calls back for a task that Dask has given up on, and would wait for it for ever."""
+    future = submit(task, callback)
+    future.add_done_callback(lambda _: future.exception() and callback(future.exception()))
+    return future

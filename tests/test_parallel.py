@@ -1,0 +1,44 @@
+"""Worker processes that really die. The app has none, so these are Dask's."""
+
+import os
+from contextlib import contextmanager
+
+import dask
+import pandas as pd
+import pytest
+from distributed import LocalCluster
+from sklearn.linear_model import LogisticRegression
+
+import imbalance_explorer as ie
+from imbalance_explorer.parallel import on_dask
+
+
+@contextmanager
+def two_workers():
+    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**settings) as cluster, on_dask(cluster.scheduler_address):
+        yield
+
+
+def fatal(spared):
+    """A classifier that ends its process without a word, unless `spared()`."""
+
+    class Fatal(LogisticRegression):
+        def fit(self, X, y):
+            return super().fit(X, y) if spared() else os._exit(1)
+
+    return {"fatal": Fatal(), "forest": "random_forest+smote"}
+
+
+def test_a_lost_worker_changes_no_score(tmp_path):
+    died = tmp_path / "died"
+    with two_workers():
+        pool = ie.train_pool("german_credit", fatal(lambda: died.exists() or died.touch()))
+    assert died.exists() and not pool.failures
+    pd.testing.assert_frame_equal(pool.scores, ie.train_pool("german_credit", fatal(lambda: True)).scores)
+
+
+def test_work_that_kills_every_worker_ends_in_a_message():
+    impatient = dask.config.set({"distributed.scheduler.allowed-failures": 0})
+    with impatient, pytest.raises(ValueError, match="worker died"), two_workers():
+        ie.train_pool("glass", fatal(lambda: False))
