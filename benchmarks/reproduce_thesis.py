@@ -44,7 +44,7 @@ def saved_runs(folder: Path, aliases: list[str], protocol: Protocol, n_jobs: int
         raise click.UsageError(f"{folder} holds the results of another protocol. Give another folder.")
     settings.write_text(text)
     paths = {alias: folder / f"{alias}.csv" for alias in aliases}
-    missing = {alias: data for alias, data in thesis_sets().items() if alias in paths and not paths[alias].exists()}
+    missing = thesis_sets(alias for alias in aliases if not paths[alias].exists())
     if missing:
         comparison = Comparison(missing, list(TABLES), protocol, None, n_jobs, 0, RESTRICTED_SMOTE_PERCENT)
         start = monotonic()
@@ -112,7 +112,7 @@ def section(study: Study) -> Iterator[str]:
 
 @click.command(help=__doc__)
 @click.option("--folder", type=click.Path(file_okay=False, path_type=Path), required=True)
-@click.option("--only", type=click.Choice(ALIASES), multiple=True, help="Run only these datasets.")
+@click.option("--only", type=click.Choice(ALIASES), multiple=True, help="Run only this dataset. Repeat for several.")
 @click.option("--repeats", type=click.IntRange(1))
 @click.option("--folds", type=click.IntRange(2))
 @click.option("--hidden", type=click.IntRange(1), multiple=True)

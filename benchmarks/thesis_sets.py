@@ -1,6 +1,7 @@
 """The 16 datasets of Aurelio (2017), under the aliases of the thesis's tables."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from imbalance_explorer.data.dataset import Dataset
@@ -17,11 +18,11 @@ RESTRICTED = Path(__file__).resolve().parents[2] / "shared" / "data" / "restrict
 RESTRICTED_SMOTE_PERCENT = {"pid": 100, "euth": 600}
 
 
-def thesis_sets() -> dict[str, Dataset]:
+def thesis_sets(aliases: Iterable[str] = ALIASES) -> dict[str, Dataset]:
     """The sets in the thesis's order. Two may not be redistributed, and are left out where absent."""
     samples = {sample.alias: name for name, sample in SAMPLES.items()}
     sets = {}
-    for alias in ALIASES:
+    for alias in aliases:
         if alias in samples:
             sets[alias] = load(samples[alias])
         elif (path := RESTRICTED / f"{alias}.csv").exists():

@@ -228,5 +228,9 @@ def _csv_output(path: str | None, inputs: Iterable[str | None]) -> Iterator[Call
     if path is None:
         yield lambda frame: click.echo(write_csv(frame), nl=False)
         return
+    if path.lower().endswith((".xlsx", ".xls", ".ods", ".parquet", ".gz", ".zip")):
+        raise ValueError(
+            f'Cannot write "{path}": the output is CSV, which Excel opens too. End its name in .csv.'
+        )
     with whole_file(path, filter(None, inputs)) as temporary:
         yield lambda frame: temporary.write_bytes(write_csv(frame))

@@ -79,5 +79,5 @@ def on_dask(scheduler: str | None) -> Iterator[None]:
 def _submit(submit: Callable[..., Any], task: Any, callback: Callable[[Any], None]) -> Any:
     """joblib never calls back for a task that Dask has given up on, and would wait for it for ever."""
     future = submit(task, callback)
-    future.add_done_callback(lambda _: future.exception() and callback(future.exception()))
+    future.add_done_callback(lambda _: callback(future.exception()) if future.exception() else None)
     return future

@@ -96,6 +96,17 @@ def test_predict_gives_the_scores_of_the_ensemble_in_the_settings():
     assert Path("out.csv").read_bytes() == result.stdout_bytes
 
 
+@pytest.mark.parametrize("name", ["new.xlsx", "semicolons.csv"])
+def test_scored_rows_keep_their_owners_spelling(name):
+    rows = pd.read_csv("new.csv").head(2).assign(ID=[9001, 9002], Na=[13.5, 14.25])[["ID", *pd.read_csv("new.csv")]]
+    rows.to_excel("new.xlsx", index=False)
+    rows.to_csv("semicolons.csv", index=False, sep=";", decimal=",")
+    separator, mark = ",." if name == "new.xlsx" else ";,"
+    header, first, _ = run(f"predict data.csv {name} --settings settings.json").stdout.splitlines()
+    cells = dict(zip(header.split(separator), first.split(separator), strict=True))
+    assert (cells["ID"], cells["Na"], cells["probability"][1]) == ("9001", f"13{mark}5", mark)
+
+
 def test_predict_cuts_at_the_threshold_in_the_settings():
     save_settings(ensembles=PICKED | {"threshold": 0})
     run("predict data.csv new.csv --settings settings.json -o out.csv")
@@ -142,6 +153,7 @@ def test_compare_on_a_scheduler_gives_the_same_table():
         ("predict data.csv new.csv -o data.csv", "one of the inputs"),
         ("predict data.csv new.csv -o new.csv", "one of the inputs"),
         ("predict data.csv new.csv --settings settings.json -o settings.json", "one of the inputs"),
+        ("predict data.csv new.csv -o out.xlsx", "the output is CSV"),
         ("predict vowel new.csv -o out.csv", "column"),
         ("compare glass data.csv -o data.csv", "one of the inputs"),
         ("compare glass --metric gmean -o out.csv", "g_mean"),

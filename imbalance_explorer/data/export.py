@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 from pandas.api import types
 
+from imbalance_explorer.data.cells import cell_text
 from imbalance_explorer.data.errors import DataError
 
 _FORMULA = r"[=+\-@\t\r]"
@@ -17,11 +18,14 @@ _NUMBER = "[+-](?:[0-9][0-9,. \xa0]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?"
 
 
 def write_csv(frame: pd.DataFrame) -> bytes:
-    """Write UTF-8 CSV, without the index. Text that a spreadsheet would run gets a leading apostrophe."""
+    """Write UTF-8 CSV, without the index. Text that a spreadsheet would run gets a leading apostrophe.
+
+    Rows that came from a file go back in its `attrs["dialect"]`, which is what their owner's spreadsheet reads.
+    """
     safe = pd.DataFrame({j: _defused(frame.iloc[:, j]).array for j in range(frame.shape[1])})
     header = list(_defused(pd.Series([str(name) for name in frame.columns], dtype="str")))
     # With this line end a cell that holds either character is quoted, so it cannot start a row of its own.
-    text = safe.to_csv(index=False, header=header, lineterminator="\r\n")
+    text = safe.to_csv(index=False, header=header, lineterminator="\r\n", **frame.attrs.get("dialect", {}))
     # Excel reads anything beyond ASCII wrongly unless there is a byte-order mark.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
@@ -29,7 +33,7 @@ def write_csv(frame: pd.DataFrame) -> bytes:
 def _defused(column: pd.Series) -> pd.Series:
     if types.is_numeric_dtype(column) or types.is_datetime64_any_dtype(column):
         return column
-    text = column.astype("str")
+    text = (column.map(cell_text) if column.dtype == object else column).astype("str")  # a workbook's 7.0 is 7
     return text.mask(text.str.match(_FORMULA) & ~text.str.fullmatch(_NUMBER), "'" + text)
 
 

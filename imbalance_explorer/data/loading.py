@@ -14,6 +14,7 @@ from imbalance_explorer.data.columns import typed
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.errors import DataError, DataWarning, listed, quoted
 from imbalance_explorer.data.labelling import Column, Columns, label
+from imbalance_explorer.data.numerals import COMMA, POINT
 from imbalance_explorer.data.reading import read_grid, read_table
 from imbalance_explorer.data.samples import SAMPLES, sample_table
 from imbalance_explorer.data.synthetic import SHAPES, synthetic
@@ -99,6 +100,10 @@ def new_rows(source: Source, data: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]
             raise DataError(f"Column {quoted(name)} is in {quoted(form.unit)}, not {quoted(known.unit)} as before.")
         X[name] = _like(X[name], data.X[name])
     X.attrs["findings"] = tuple(finding for finding in table.findings if finding.kind != "no header")
+    if grid.delimiter in (";", "\t"):
+        notations = {form.notation for form in table.forms.values()}
+        commas = COMMA in notations or (grid.delimiter == ";" and POINT not in notations)
+        X.attrs["dialect"] = {"sep": grid.delimiter, "decimal": "," if commas else "."}
     for finding in X.attrs["findings"]:
         warnings.warn(finding.message, DataWarning, stacklevel=2)
     index = source.index if isinstance(source, pd.DataFrame) else X.index

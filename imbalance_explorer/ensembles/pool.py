@@ -44,6 +44,11 @@ class Pool:
         """How many members are trained, or have failed."""
         return len(self.scored) + len(self.failures)
 
+    @property
+    def whole(self) -> bool:
+        """False while training goes on, or if it was cancelled."""
+        return self.finished == self.planned
+
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each member, by name, with its out-of-fold figures at a threshold of 0.5."""

@@ -43,7 +43,7 @@ def error_ratio_figures(experiment: ErrorExperiment | None = None) -> dict[str, 
 
 def error_ratio_legend(experiment: ErrorExperiment) -> Markup:
     sizes = {f"{size} positives": colour for size, colour in _colours(experiment).items()}
-    return keys(sizes, {"R": "solid", "Weighted ratio λS₊ / qS₋": "dashed"})
+    return keys(sizes, {"R": "solid", "R with the class weights applied (λS₊ / qS₋)": "dashed"})
 
 
 def _colours(experiment: ErrorExperiment) -> dict[int, str]:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from imbalance_explorer.ensembles.ensemble import Ensemble
 from imbalance_explorer.ensembles.pool import Pool
-from imbalance_explorer.plots.markup import joined, keys, table, tag
+from imbalance_explorer.plots.markup import joined, keys, note, table, tag
 from imbalance_explorer.plots.style import ACCENT, NEUTRAL, POSITIVE, new_figure
 
 _FAMILIES = {
@@ -50,6 +50,7 @@ class ParetoPlane:
         self.show_choice(chosen)
 
         plot = self.figure = new_figure(
+            "Errors on out-of-fold rows",
             x="Missed positives (FNR)",
             y="False alarms (FPR)",
             name="plane",
@@ -138,4 +139,8 @@ def member_table(pool: Pool) -> Markup:
     boxes = [tag("label", tag("input", type="checkbox", value=name), label) for name, label in rows["label"].items()]
     figures = rows[["fnr", "fpr", "g_mean"]].map("{:.3f}".format).set_axis(["FNR", "FPR", "G‑mean"], axis=1)
     shown = figures.assign(Front=np.where(rows["on_front"], "yes", ""))
-    return table(shown.set_axis(pd.Index(boxes, dtype=object)), "Member")
+    return table(shown.set_axis(pd.Index(boxes, dtype=object)), "Member, out-of-fold")
+
+
+def cut_short(pool: Pool | None) -> Markup:
+    return note("" if not pool or pool.whole else f"Only {pool.finished} of {pool.planned} members were trained.")

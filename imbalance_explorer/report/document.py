@@ -28,7 +28,7 @@ from imbalance_explorer.plots.comparison import rank_figures, study_tables
 from imbalance_explorer.plots.dataset import balance
 from imbalance_explorer.plots.error_ratio import error_ratio_figures, error_ratio_legend
 from imbalance_explorer.plots.markup import CSS, bullets, joined, tag
-from imbalance_explorer.plots.plane import ParetoPlane
+from imbalance_explorer.plots.plane import ParetoPlane, cut_short
 from imbalance_explorer.plots.scorecard import FURTHER, MAIN, ScoreCurves, in_words, matrix_and_tiles, rules_table
 from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
 from imbalance_explorer.plots.training import Curves, confusion_matrices
@@ -107,6 +107,7 @@ class _Writer:
             f"Measured on {len(card.y):,} {rows}; the ranges are 95% intervals. The classifier is the mean of "
             f"{len(chosen.members)} members, chosen {how}, with its threshold at {chosen.threshold:.3f}.",
         )
+        yield cut_short(self._contents.pool)
         yield tag("div", matrix_and_tiles(card, "Rows", (*MAIN, *FURTHER)), id="headline")
         yield self._linked(ScoreCurves(card).figures)
         yield tag("p.muted", "Members: ", "; ".join(scored.member.label for scored in chosen.chosen), ".")

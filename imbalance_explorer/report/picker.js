@@ -41,7 +41,7 @@ function startPicker(data, doc) {
     for (const cell of document.querySelectorAll("#picked [data-metric]")) {
       cell.textContent = picked.size ? evaluate(data.programs[cell.dataset.metric], counts).toFixed(3) : "–"
     }
-    $("picked-title").textContent = `${picked.size} members, scored on ${onTest ? "the test rows" : "out-of-fold rows"}`
+    $("picked-title").textContent = `${picked.size} members, scored on ${onTest ? "the test rows" : "the out-of-fold rows that chose them"}`
     $("threshold-value").textContent = threshold.toFixed(3)
     $("threshold").value = threshold
     for (const box of boxes) box.checked = picked.has(box.value)

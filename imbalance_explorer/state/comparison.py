@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import param
 from tqdm import tqdm
@@ -44,10 +45,13 @@ class ComparisonState(PageState):
     seed = seed()
 
     study = param.Parameter(None, doc="The datasets finished so far.")
+    outdated = param.Boolean(False, doc="Whether the settings have changed since `study` began.")
 
     def __init__(self, jobs: Jobs, data: DataState) -> None:
         super().__init__(jobs)
         self.data = data
+        self.param.watch(self._outdate, list(self.SAVED))
+        data.param.watch(lambda _: self._outdate() if "current" in self.datasets else None, "dataset")
 
     def refresh(self) -> None:
         if all(getattr(self, name) == self.param[name].default for name in ("preset", "repeats", "folds", "hidden")):
@@ -56,7 +60,7 @@ class ComparisonState(PageState):
     def run(self) -> None:
         sources = [self.data.dataset if name == "current" else name for name in self.datasets]
         methods = [*self.methods, own_loss(self.metric), *filter(None, [self.formula.strip()])]
-        asked = self.param.values()
+        asked, self.outdated = self.param.values(), False
 
         def work(stopped: Stopped) -> Iterator[Progress]:
             protocol = protocol_from(
@@ -83,3 +87,6 @@ class ComparisonState(PageState):
             rest = {"The rest": "The study was stopped before it finished."}
             self.study = replace(self.study, skipped=self.study.skipped | rest, stopped=True)
         self.param.update(status="", progress=None)
+
+    def _outdate(self, *_: Any) -> None:
+        self.outdated = True

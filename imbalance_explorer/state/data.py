@@ -72,12 +72,13 @@ class DataState(PageState):
     table = param.Parameter(None, doc="The table that the settings are about, even if it awaits a choice.")
     dataset = param.Parameter(None)
     findings = param.List([])
+    replaced = param.Event(doc="Other data was chosen by hand, and not along with the other pages' settings.")
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self._own: Table | None = None
         self._adjusting = False
-        self.awaited = False  # `dataset` is only the opening one, and a link or a file has asked for another
+        self.awaited = False  # `dataset` is only the opening one, and another has been asked for
         self.dataset = self._opening = _first_dataset(*(getattr(self, name) for name in ("source", *SHAPE_SETTINGS)))
         self.table = self.dataset.table
         self.made_from = self._request()  # the settings behind `dataset`
@@ -124,7 +125,7 @@ class DataState(PageState):
             self._own = table
             with self._adjusted():
                 self.param.update(source=OWN, **({} if awaited else NO_CHOICES))
-            self._load()
+            self._load(by_hand=not awaited)
 
         self._start("Reading the file…", lambda _: [read_table(contents, name)], adopt)
 
@@ -134,8 +135,7 @@ class DataState(PageState):
         with self._adjusted():
             self.param.update(**values)
         if self._request() != before:
-            self.awaited = self.dataset is self._opening
-            self._load()
+            self._load(by_hand=False)
 
     def _request(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.SAVED}
@@ -155,10 +155,11 @@ class DataState(PageState):
         outdated = NO_CHOICES if "source" in names else {"positive": []} if "target" in names else {}
         with self._adjusted():
             self.param.update(**{name: value for name, value in outdated.items() if name not in names})
-        self._load()
+        self._load(by_hand=True)
 
-    def _load(self) -> None:
+    def _load(self, by_hand: bool) -> None:
         request, own = self._request(), self._own
+        self.awaited = self.dataset is self._opening
 
         def work(_: Stopped) -> Iterator[tuple[Table, Dataset | None]]:
             if (table := own if request["source"] == OWN else _named_table(request)) is None:
@@ -173,6 +174,7 @@ class DataState(PageState):
         def adopt(result: tuple[Table, Dataset | None]) -> None:
             self.table, data = result
             if data is not None:
+                self.replaced = by_hand
                 self._adopt(data, request)
 
         self._start("Loading…", work, adopt)

@@ -64,6 +64,8 @@ class EnsemblesState(PageState):
         self.param.watch(self.invalidate, list(_TRAINING))
         self.param.watch(self._choose, list(_CHOOSING))
         data.param.watch(self.invalidate, "dataset")
+        data.param.watch(self._forget_handwork, "replaced")
+        self.new_rows: bytes | None = None  # the last file that was scored
 
     @property
     def part(self) -> str:
@@ -103,14 +105,11 @@ class EnsemblesState(PageState):
                 raise ValueError("Choose an ensemble first.")
             yield chosen.score_rows(contents)
 
-        self.scored = None
-        self._start(
-            "Scoring the new rows…",
-            work,
-            lambda rows: self.param.update(scored=rows),
-            lane="heavy",
-            slot=(self, "score"),
-        )
+        def adopt(rows: Any) -> None:
+            self.new_rows, self.scored = contents, rows
+
+        self.new_rows = self.scored = None
+        self._start("Scoring the new rows…", work, adopt, lane="heavy", slot=(self, "score"))
 
     def clear(self) -> None:
         self.summary = None
@@ -137,6 +136,11 @@ class EnsemblesState(PageState):
     def _stop_on_fault(self) -> None:
         if self.fault:
             self.training = False
+
+    def _forget_handwork(self, _: Any) -> None:
+        """What was picked or dragged on other data would only look like a choice on this."""
+        self.new_rows = None
+        self.param.update(picks=None, tuning="rule" if self.tuning == "threshold" else self.tuning)
 
     def _finish(self) -> None:
         self.summary = self.pool and Summary(self.pool)

@@ -21,9 +21,12 @@ PathLike = str | os.PathLike[str]
 def contents_of(state: AppState) -> Contents:
     """What the user has run so far, with their own selection."""
     train, ensembles = state.train, state.ensembles
+    settings = saved.settings_of(state) | {"data": state.data.made_from}  # not a request that awaits a choice
+    if ensembles.chosen and not ensembles.pool.whole:
+        settings["ensembles"]["picks"] = ensembles.chosen.members  # from the whole pool, a rule would choose others
     return Contents(
         state.data.dataset,
-        saved.to_json(saved.settings_of(state)),
+        saved.to_json(settings),
         losses=train.run.losses if train.epoch else (),
         readings=train.readings if train.epoch else (),
         metric=train.metric,
@@ -67,7 +70,7 @@ def finish(state: AppState, section: PageState, label: str, progress: bool) -> N
 def chosen_ensemble(state: AppState, progress: bool) -> Ensemble:
     finish(state, state.ensembles, "Pool", progress)
     if (chosen := state.ensembles.chosen) is None:
-        raise ValueError(state.ensembles.empty)
+        raise ValueError(state.ensembles.empty or state.data.fault)
     if missing := set(state.ensembles.picks or ()).difference(chosen.members):
         raise ValueError(f"The settings pick members that are not in the pool: {', '.join(sorted(missing))}.")
     return chosen

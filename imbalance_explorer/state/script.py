@@ -17,7 +17,7 @@ def as_python(state: EnsemblesState) -> str:
     members: dict[str, Any]
     if state.picks is not None:
         members = {"members": selection["rule"]}  # a member scores the same without the rest
-    elif pool.finished < pool.planned:
+    elif not pool.whole:
         members = {"members": list(pool.table.index)}
     else:
         ticked = {"members": "learners", "samplings": "samplings"}

@@ -53,6 +53,7 @@ class TrainState(PageState):
         self.param.watch(self.invalidate, list(_RESTARTING))
         self.param.watch(self._next, "playing")
         data.param.watch(self.invalidate, "dataset")
+        data.param.watch(lambda _: self.param.update(ratio=0), "replaced")
 
     @property
     def epoch(self) -> int:

@@ -7,6 +7,7 @@ import panel as pn
 from imbalance_explorer.data.export import write_csv
 from imbalance_explorer.data.samples import SAMPLES
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
+from imbalance_explorer.plots.markup import note
 from imbalance_explorer.state.comparison import ComparisonState
 from imbalance_explorer.studies.study import Study
 from imbalance_explorer.views.components import Html
@@ -18,6 +19,7 @@ _LEAD = (
     "Every method trains the same network on the same splits, and inner folds choose its size and penalty. "
     "Read the means with their spread, and the rank tests before naming a winner."
 )
+_OUTDATED = "The settings have changed. Press Run to compare with them."
 
 
 class ComparisonPage(Page):
@@ -29,7 +31,7 @@ class ComparisonPage(Page):
             self.control("metric"),
             self.control("datasets"),
             button("All thesis samples", lambda: state.param.update(datasets=thesis), variant="text", size="small"),
-            self.control("formula", placeholder="5*FN + FP", max_length=300),
+            self.control("formula", placeholder="2*FNR + FPR", max_length=300),
             folded(
                 "More settings",
                 lambda: [self.control(name) for name in ("methods", "repeats", "folds", "hidden", "l2", "seed")],
@@ -40,8 +42,8 @@ class ComparisonPage(Page):
         save = download(
             "Every run as CSV", "runs.csv", lambda: write_csv(state.study.runs), sizing_mode=None, margin=(6, 4)
         )
-        tables, ranks = Html(), grid(least=440)
-        self.body.extend([pn.Row(run, stop, save, margin=(0, 6)), tables, ranks])
+        prompt, tables, ranks = Html(), Html(), grid(least=440)
+        self.body.extend([pn.Row(run, stop, save, margin=(0, 6)), prompt, tables, ranks])
 
         def show_study() -> None:
             save.disabled = state.study is None or state.study.runs.empty
@@ -49,6 +51,7 @@ class ComparisonPage(Page):
             self.draw_later(ranks, state.study, _rank_figures)
 
         self.follow(show_study, "study")
+        self.follow(lambda: prompt.show(note(_OUTDATED * state.outdated)), "outdated")
         self.follow(lambda: stop.param.update(disabled=not state.status), "status")
 
 

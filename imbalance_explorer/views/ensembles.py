@@ -12,7 +12,7 @@ from imbalance_explorer.ensembles.rules import RULES
 from imbalance_explorer.parallel import Stopped
 from imbalance_explorer.plots.dataset import preview
 from imbalance_explorer.plots.markup import bullets, joined, note, tag
-from imbalance_explorer.plots.plane import ParetoPlane, member_table
+from imbalance_explorer.plots.plane import ParetoPlane, cut_short, member_table
 from imbalance_explorer.plots.scorecard import ScoreCurves, curve_points, in_words, matrix_and_tiles, rules_table, tiles
 from imbalance_explorer.state.ensembles import EnsemblesState
 from imbalance_explorer.state.script import as_python
@@ -102,12 +102,14 @@ class EnsemblesPage(Page):
     def _take_away(self) -> Any:
         state, self._script, rows = self.state, Html(), Html()
         save = download("Download scores", "scores.csv", lambda: write_csv(state.scored), variant="contained")
+        again = button("Score the same rows with this ensemble", lambda: state.score(state.new_rows), margin=10)
         copy = pmui.Button(label="Copy as Python", icon="content_copy", variant="outlined")
         self._script_text = pn.widgets.TextAreaInput(visible=False)
         copy.js_on_click(args={"script": self._script_text}, code="navigator.clipboard?.writeText(script.value)")
 
         def show_scored() -> None:
             save.disabled = (scored := state.scored) is None
+            again.visible = scored is None and state.new_rows is not None
             hint = tag("p.muted", "Upload rows with the same columns. They come back with a probability and a label.")
             if scored is None:
                 rows.show(joined(note(state.fault, fault=True), hint))
@@ -115,10 +117,10 @@ class EnsemblesPage(Page):
                 done = tag("p", f"{len(scored):,} rows are scored. {_cut_in_words(state.chosen)}")
                 rows.show(joined(done, bullets(scored.attrs["findings"]), preview(scored.iloc[:, -2:])))
 
-        self.follow(show_scored, "scored", "fault")
+        self.follow(show_scored, "scored", "fault", "status")
         upload = Upload(state, lambda contents, _: state.score(contents), label="Upload new rows")
         return grid(
-            pn.Column(Html(tag("h3", "Score new rows")), pn.Row(upload, save, **WIDE), rows, **WIDE),
+            pn.Column(Html(tag("h3", "Score new rows")), pn.Row(upload, save, **WIDE), again, rows, **WIDE),
             pn.Column(Html(tag("h3", "Rebuild it in Python")), copy, self._script, self._script_text, **WIDE),
             least=460,
         )
@@ -127,12 +129,11 @@ class EnsemblesPage(Page):
         state = self.state
         self._plane.show_pool(state.pool)
         self._legend.show(self._plane.legend())
-        whole = state.pool is not None and state.pool.finished == state.pool.planned
+        whole = state.pool is not None and state.pool.whole
         self._train.param.update(
             label="Cancel" if state.training else "Train the pool", visible=state.training or not whole
         )
-        part = f"Only {state.pool.finished} of {state.pool.planned} members were trained." if state.summary else ""
-        self._members.show(joined(note("" if whole else part), member_table(state.pool)) if state.summary else "")
+        self._members.show(joined(cut_short(state.pool), member_table(state.pool)) if state.summary else "")
 
     def _show_rule(self) -> None:
         state = self.state
@@ -169,7 +170,10 @@ class EnsemblesPage(Page):
 
 def _cut_in_words(chosen: Any) -> str:
     probability = chosen.calibration(min(chosen.threshold, 1))
-    return f"Your threshold labels a row positive from a probability of {probability:.3g}."
+    return (
+        f"A row is labelled positive from a probability of {probability:.3g}, "
+        f"which is where the members' mean score reaches your threshold of {chosen.threshold:.3f}."
+    )
 
 
 def _details(

@@ -12,8 +12,9 @@ from imbalance_explorer.views.layout import WIDE, drawn, grid
 from imbalance_explorer.views.page import Page
 
 _LEAD = (
-    "R is the positives' summed cross-entropy over the negatives', on two Gaussians with 200 negatives. It starts "
-    "at the class ratio. See where plain cross-entropy takes it, and where the weighted loss keeps it."
+    "R is the positives' total error over the negatives', on this page's own two Gaussians with 200 negatives. "
+    "Plain cross-entropy drives R to 1 and beyond: a few positives then carry as much error as all the negatives, "
+    "so each is fitted far worse. The weighted loss keeps R near the class ratio, where the rows are fitted alike."
 )
 
 

@@ -18,12 +18,25 @@ from imbalance_explorer.views.shell import THEME, Shell
 
 TITLE = "Imbalance Explorer"
 _SCRIPTS_SECONDS = 0.08  # filling blocks the server, so the browser first gets time to fetch its scripts
-# The browser would not ask for the widgets' bundle until the page is filled.
 _TEMPLATE = """{% extends "base.html" %}
 {% block loader_css %}{{ super() }} #loader { background: none }{% endblock %}
-{% block postamble %}{{ super() }}<script>importShim({{ bundle | tojson }})</script>{% endblock %}
+{% block postamble %}{{ super() }}<script>
+importShim({{ bundle | tojson }})  // the browser would not ask for the widgets until the page is filled
+
+// Panel does not follow Back and Forward, and adds to the history even an address that came from it.
+const push = history.pushState.bind(history)
+history.pushState = (state, title, url) => new URL(url, location).href == location.href || push(state, title, url)
+addEventListener("popstate", () => {
+  Bokeh.documents[0].roots().find((root) => root.type.endsWith(".Location")).search = location.search
+})
+</script>{% endblock %}
 """
+_PAGE = {
+    "& .MuiAppBar-root": {"background": ACCENT, "color": "white"},
+    "@media (max-width: 900px)": {"& .title": {"display": "none"}},  # the tabs need the room
+}
 _TABS = {
+    "maxWidth": "calc(100vw - 170px)",
     "& .MuiTab-root, & .MuiTab-root.Mui-selected": {"color": "white", "fontSize": "15px"},
     "& .MuiTabs-indicator": {"backgroundColor": "white", "height": 3},
 }
@@ -54,7 +67,7 @@ def framed(make_shell: Callable[[], Shell]) -> Any:
         title=TITLE,
         sidebar_width=290,
         theme_config=THEME,
-        sx={"& .MuiAppBar-root": {"background": ACCENT, "color": "white"}},
+        sx=_PAGE,
         busy_indicator=None,
         site_url="",
         template=_TEMPLATE,
@@ -73,7 +86,7 @@ def framed(make_shell: Callable[[], Shell]) -> Any:
         await asyncio.sleep(_SCRIPTS_SECONDS)
         with set_curdoc(document), document.models.freeze():
             shell = make_shell()
-            shell.tabs.param.update(sx=_TABS, margin=(0, 30))
+            shell.tabs.param.update(sx=_TABS, margin=(0, 30, 0, 10), variant="scrollable")
             # Not `page.main = …`: until the page has loaded, Panel would put that off to a later turn of the lock.
             for slot, part in zip(slots.values(), (shell.tabs, shell.sidebar, shell.main), strict=True):
                 slot.children = [root := part.get_root(document)]

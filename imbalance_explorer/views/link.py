@@ -12,6 +12,7 @@ class Link:
     def __init__(self, state: AppState, location: Any) -> None:
         self._state, self._location = state, location
         self.query = location.search.removeprefix("?")
+        self._first = {"data": state.data.made_from}  # for an address that names no data
         self._fault = self._read() if self.query else ""
 
     def follow(self, shell: Shell) -> None:
@@ -23,7 +24,7 @@ class Link:
 
     def _read(self) -> str:
         try:
-            settings.apply(settings.from_query(self.query, self._state), self._state)
+            settings.apply(self._first | settings.from_query(self.query, self._state), self._state)
         except settings.SettingsError as error:
             return f"The link was not followed. {error}"
         return ""

@@ -110,6 +110,5 @@ class Shell:
         counts = counts_text(int(data.y.sum()), int((~data.y).sum()))
         self._dataset.show(joined(tag("h3", state.title, id="dataset"), tag("p.muted", counts)))
         elsewhere = self.state.page != "data"  # the Data page shows its own
-        self._notice.show(
-            joined(note(self._fault or state.fault * elsewhere, fault=True), note(state.status * elsewhere))
-        )
+        fault = state.fault and f"{state.fault} Until then, any results here are for “{state.title}”."
+        self._notice.show(joined(note(self._fault or fault * elsewhere, fault=True), note(state.status * elsewhere)))

@@ -24,9 +24,7 @@ class SweepPage(Page):
             self.control("source"),
             self.control("loss"),
             self.control("formula", placeholder="5*TP / (5*TP + 4*FN + FP)", max_length=300),
-            self.control(
-                "ratios", placeholder="1, 10, 50, 100", helper_text="Empty for the thesis's, or ones that suit"
-            ),
+            self.control("ratios", placeholder="1, 10, 50, 100", helper_text="Leave empty to have them chosen"),
             self.settled("seeds"),
         ]
         figures = pn.Column(**WIDE)

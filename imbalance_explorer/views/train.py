@@ -38,7 +38,7 @@ class TrainPage(Page):
             self._ratio,
             self._counts,
             self.control("losses", pmui.CheckBoxGroup, **TICKS),
-            self.control("formula", placeholder="sqrt(TPR*TNR), or 5*FN + FP", max_length=300),
+            self.control("formula", placeholder="sqrt(TPR*TNR), or 2*FNR + FPR", max_length=300),
             self.settled("hidden"),
             folded("More settings", lambda: [self.control(n) for n in ("optimizer", "epochs", "l2", "metric", "seed")]),
         ]
@@ -52,7 +52,7 @@ class TrainPage(Page):
         self._epoch = Html(align="center")
         speed = self.control("speed", sizing_mode=None, width=130, margin=(6, 8))
         transport = self._play, button("Step", state.step, "skip_next"), button("Reset", state.reset, "replay"), speed
-        self._panels, self._figures, self._legends = grid(least=430), grid(least=175), (Html(), Html())
+        self._panels, self._figures, self._legends = grid(least=390), grid(least=175), (Html(), Html())
         self._upper = pn.Column(self._panels, self._legends[0], margin=(0, 0, 6, 0), **WIDE)
         lower = pn.Column(self._legends[1], self._figures, **WIDE)
         self.body.extend([pn.Row(*transport, self._epoch, margin=(0, 6), **WIDE), self._upper, lower])
@@ -103,7 +103,7 @@ class TrainPage(Page):
 
     def _begin(self, run: Any) -> None:
         narrow = len(run.losses) > 2  # three fit abreast with their matrices underneath
-        self._panels.styles = columns(290 if narrow else 430) | {"opacity": "1"}
+        self._panels.styles = columns(290 if narrow else 390) | {"opacity": "1"}
         self._upper.styles = {"order": "1" if len(run.losses) > 3 else "0"}  # two rows would hide the curves
         if self._layout != (layout := (run.losses, run.plane is None)):
             self._layout, self._curves = layout, Curves(run.losses, self.state.metric)

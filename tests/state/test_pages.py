@@ -1,12 +1,15 @@
 import threading
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import imbalance_explorer as ie
 from imbalance_explorer.data.samples import sample_path
+from imbalance_explorer.report.document import report_html
 from imbalance_explorer.state.app import AppState
+from imbalance_explorer.state.headless import chosen_ensemble, contents_of, prepared
 from imbalance_explorer.state.jobs import Jobs
 from imbalance_explorer.state.script import as_python
 from imbalance_explorer.state.settings import apply
@@ -111,6 +114,40 @@ def test_a_link_to_an_own_file_shows_no_results_until_the_file_comes():
     state.data.upload(sample_path("glass").read_bytes(), "mine.csv")
     state.jobs.wait()
     assert state.ensembles.chosen.data.X.shape == (214, 8)
+
+
+def test_an_upload_that_awaits_its_target_starts_no_pool_on_the_opening_data():
+    state = opened("data")
+    state.data.upload(b"a,b,c\n" + b"0,1,2.5\n1,0,3.5\n" * 20, "mine.csv")
+    state.jobs.wait()
+    state.page = "ensembles"
+    state.jobs.wait()
+    assert state.ensembles.pool is None and "Which column" in state.data.fault
+
+
+def test_handwork_stays_with_its_data_unless_a_link_brings_both():
+    state, by_hand = opened("ensembles", "glass"), {"picks": ["bagging+smote"], "tuning": "threshold", "threshold": 0.9}
+    apply({"app": {"page": "ensembles"}, "data": {"source": "moons"}, "ensembles": by_hand}, state)
+    state.train.ratio = 50
+    state.data.upload(b"a,class\n1,x\n2,x\n3,x\n", "bad.csv")
+    state.jobs.wait()
+    assert state.ensembles.picks == ["bagging+smote"]
+    state.data.source = "vowel"
+    state.jobs.wait()
+    assert (state.ensembles.chosen.rule, state.ensembles.tuning, state.train.ratio) == ("auto", "rule", 0)
+
+
+def test_the_settings_in_a_cancelled_pools_report_repeat_its_ensemble(tmp_path):
+    state = opened("ensembles", "german_credit")
+    state.ensembles.rule = "FS"
+    state.jobs.wait()
+    state.ensembles.pool = replace(state.ensembles.pool, scored=state.ensembles.pool.scored[:4])
+    state.ensembles.param.trigger("rule", "picks")
+    contents = contents_of(state)
+    assert "Only 4 of 10 members" in report_html(contents)
+    (tmp_path / "saved.json").write_text(contents.settings)
+    again = chosen_ensemble(prepared("german_credit", tmp_path / "saved.json"), progress=False)
+    assert len(again.members) == 4 and dict(again.test) == dict(contents.chosen.test)
 
 
 def test_a_heavy_job_queues_and_says_so():

@@ -159,6 +159,9 @@ def test_new_rows_come_back_scored_as_the_copied_script_scores_them(open_tab, ur
     exec(tab.page.evaluate("navigator.clipboard.readText()"), names := {})
     np.testing.assert_allclose(scored["probability"], names["model"].predict_proba(rows.iloc[:, :-1])[:, 1], atol=1e-6)
     assert set(scored["note"]) == {"'=1+1"}
+    tab.press("Pareto based")
+    tab.press("Score the same rows")
+    tab.sees("your threshold of 0.500")
 
 
 def test_the_compare_page_sweeps_and_compares(open_tab, url):
@@ -169,6 +172,8 @@ def test_the_compare_page_sweeps_and_compares(open_tab, url):
     tab.sees("Over 6 datasets")
     runs = pd.read_csv(io.BytesIO(tab.download("Every run as CSV")))
     assert len(runs) == 6 * 8 * 3
+    tab.choose("Metric", "F1")
+    tab.sees("Press Run")
 
 
 def test_an_upload_is_read_questioned_and_kept_as_text_on_every_page(open_tab, url, tmp_path):
@@ -218,6 +223,32 @@ def test_the_address_bar_and_a_settings_file_restore_the_view(open_tab, url, tmp
     expect(fresh.page.locator("#dataset")).to_have_text("Moons")
     fresh.go("Train")
     expect(fresh.page.get_by_role("heading", name="G-mean loss")).to_be_visible()
+
+
+def test_back_and_forward_move_the_app_with_the_address(open_tab, url):
+    tab = open_tab(url)
+    tab.go("Data")
+    tab.page.wait_for_url("**page=data")
+    tab.choose("Dataset", "Moons")
+    tab.page.wait_for_url("**moons**")
+    for move, dataset, sign in (
+        (tab.page.go_back, "Two Gaussians", "Findings"),
+        (tab.page.go_back, "Two Gaussians", "Press Play"),
+        (tab.page.go_forward, "Two Gaussians", "Findings"),
+        (tab.page.go_forward, "Moons", "Findings"),
+    ):
+        move()
+        tab.sees(sign)
+        expect(tab.page.locator("#dataset")).to_have_text(dataset)
+
+
+def test_every_tab_can_be_reached_on_a_phone(open_tab, url):
+    tab = open_tab(url)
+    tab.page.set_viewport_size({"width": 420, "height": 800})
+    tab.page.reload()
+    data = tab.page.get_by_role("tab", name="Data", include_hidden=True)
+    data.evaluate("(tab) => tab.scrollIntoView()")
+    expect(data).to_be_in_viewport(ratio=0.9)
 
 
 def test_an_oversized_upload_is_refused_in_words(open_tab, url, tmp_path):
