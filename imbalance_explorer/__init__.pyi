@@ -5,7 +5,7 @@ from .data.synthetic import synthetic as synthetic
 from .ensembles.classifier import ParetoEnsembleClassifier as ParetoEnsembleClassifier
 from .ensembles.training import train_pool as train_pool
 from .network.classifier import NetworkClassifier as NetworkClassifier
-from .state.headless import write_report as write_report
+from .state.reporting import write_report as write_report
 from .studies.comparison import compare as compare
 from .studies.error_ratio import error_ratio as error_ratio
 from .studies.ranks import rank_methods as rank_methods

@@ -136,9 +136,9 @@ def report(data: str, choices: dict[str, Any], settings: str | None, output: str
 
     DATA is a file or the name of a sample. The report holds scores and labels, never feature values.
     """
-    from imbalance_explorer.state import headless
+    from imbalance_explorer.state.reporting import write_report
 
-    click.echo(headless.write_report(data, output, settings, progress=True, **choices))
+    click.echo(write_report(data, output, settings, progress=True, **choices))
 
 
 @main.command()
@@ -229,8 +229,6 @@ def _csv_output(path: str | None, inputs: Iterable[str | None]) -> Iterator[Call
         yield lambda frame: click.echo(write_csv(frame), nl=False)
         return
     if path.lower().endswith((".xlsx", ".xls", ".ods", ".parquet", ".gz", ".zip")):
-        raise ValueError(
-            f'Cannot write "{path}": the output is CSV, which Excel opens too. End its name in .csv.'
-        )
+        raise ValueError(f'Cannot write "{path}": the output is CSV, which Excel opens too. End its name in .csv.')
     with whole_file(path, filter(None, inputs)) as temporary:
         yield lambda frame: temporary.write_bytes(write_csv(frame))

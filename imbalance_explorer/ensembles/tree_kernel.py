@@ -18,7 +18,6 @@ from imbalance_explorer.jit import compiled, inlined
 
 BAGGED, RANDOM_CUTS, GRADIENT, ADAPTIVE = range(4)
 _SHRINKAGE = 0.1
-_BLOCK = 16_384
 _at = np.uint64  # an unsigned index spares Numba's test for a negative one
 
 
@@ -220,15 +219,3 @@ def grow(
         for r in used:
             weight[r] /= wrong if (margin[r] > 0) != y[r] else right_weight
     return len(roots), nodes, votes
-
-
-@compiled
-def add_outputs(roots: IntArray, links: IntArray, values: FloatArray, X: FloatArray, totals: FloatArray) -> None:
-    """Add each tree's output for each row to `totals`."""
-    for block in range(0, len(X), _BLOCK):  # these rows stay in cache while every tree sees them
-        for root in roots:
-            for r in range(block, min(block + _BLOCK, len(X))):
-                node = _at(root)
-                while links[node, 0] >= 0:
-                    node = _at(links[node, 1] + (X[r, _at(links[node, 0])] > values[node]))
-                totals[r] += values[node]

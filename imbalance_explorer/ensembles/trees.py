@@ -9,7 +9,8 @@ from scipy.special import expit
 from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.data.splits import fold_numbers
 from imbalance_explorer.ensembles.sample import Sample
-from imbalance_explorer.ensembles.tree_kernel import ADAPTIVE, BAGGED, GRADIENT, RANDOM_CUTS, add_outputs, grow
+from imbalance_explorer.ensembles.tree_kernel import ADAPTIVE, BAGGED, GRADIENT, RANDOM_CUTS, grow
+from imbalance_explorer.ensembles.tree_walk import add_outputs
 from imbalance_explorer.metrics.calibration import Platt
 from imbalance_explorer.sampling.samplings import minority
 

@@ -1,4 +1,4 @@
-"""The app's work without a screen, for Python and the command line; and what a report takes from a state."""
+"""The app's work without a screen, for Python and the command line."""
 
 import os
 from pathlib import Path
@@ -6,38 +6,13 @@ from pathlib import Path
 from tqdm import tqdm
 
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.data.export import whole_file
 from imbalance_explorer.data.loading import Source
 from imbalance_explorer.ensembles.ensemble import Ensemble
-from imbalance_explorer.report.document import Contents, report_html
 from imbalance_explorer.state import settings as saved
 from imbalance_explorer.state.app import AppState
 from imbalance_explorer.state.page import PageState
-from imbalance_explorer.studies.study import Study
 
 PathLike = str | os.PathLike[str]
-
-
-def contents_of(state: AppState) -> Contents:
-    """What the user has run so far, with their own selection."""
-    train, ensembles = state.train, state.ensembles
-    settings = saved.settings_of(state) | {"data": state.data.made_from}  # not a request that awaits a choice
-    if ensembles.chosen and not ensembles.pool.whole:
-        settings["ensembles"]["picks"] = ensembles.chosen.members  # from the whole pool, a rule would choose others
-    return Contents(
-        state.data.dataset,
-        saved.to_json(settings),
-        losses=train.run.losses if train.epoch else (),
-        readings=train.readings if train.epoch else (),
-        metric=train.metric,
-        experiment=state.error_ratio.experiment,
-        pool=ensembles.pool if ensembles.summary else None,
-        chosen=ensembles.chosen,
-        t=ensembles.t,
-        size=ensembles.size or None,
-        sweep=state.sweep.sweep,
-        study=state.comparison.study,
-    )
 
 
 def prepared(data: Dataset | Source, settings: PathLike | None = None, **choices: object) -> AppState:
@@ -74,29 +49,3 @@ def chosen_ensemble(state: AppState, progress: bool) -> Ensemble:
     if missing := set(state.ensembles.picks or ()).difference(chosen.members):
         raise ValueError(f"The settings pick members that are not in the pool: {', '.join(sorted(missing))}.")
     return chosen
-
-
-def write_report(
-    data: Dataset | Source,
-    path: PathLike,
-    settings: PathLike | None = None,
-    *,
-    study: Study | None = None,
-    progress: bool = False,
-    **choices: object,
-) -> Path:
-    """Train the networks and the pool on `data`, and write one HTML file that opens offline.
-
-    `settings` is a file saved from the app. `study` adds a comparison. `choices`, such as `target`, go to `load`.
-    For a report of what you ran and picked yourself, use `explore(...).report(path)`.
-    """
-    inputs = [source for source in (data, settings) if isinstance(source, str | os.PathLike)]
-    with whole_file(path, inputs) as temporary:
-        state = prepared(data, settings, **choices)
-        chosen_ensemble(state, progress)
-        with state.train.param.update(speed="full", playing=True):
-            finish(state, state.train, "Networks", progress)
-        finish(state, state.error_ratio, "Error ratio", progress=False)
-        state.comparison.study = study
-        temporary.write_text(report_html(contents_of(state)), "utf-8")
-    return Path(path)

@@ -13,7 +13,8 @@ WIDE: dict[str, Any] = {"sizing_mode": "stretch_width"}
 
 def columns(least: int) -> dict[str, str]:
     """The styles for as many equal columns as fit, each at least `least` pixels wide."""
-    return {"display": "grid", "grid-template-columns": f"repeat(auto-fit, minmax({least}px, 1fr))", "gap": "4px 8px"}
+    each = f"minmax(min({least}px, 100%), 1fr)"
+    return {"display": "grid", "grid-template-columns": f"repeat(auto-fit, {each})", "gap": "4px 8px"}
 
 
 def grid(*cells: Any, least: int) -> Any:

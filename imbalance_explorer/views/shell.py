@@ -65,7 +65,7 @@ class Shell:
 
     def report(self) -> bytes:
         from imbalance_explorer.report.document import report_html
-        from imbalance_explorer.state.headless import contents_of
+        from imbalance_explorer.state.reporting import contents_of
 
         return report_html(contents_of(self.state)).encode()
 

@@ -55,7 +55,9 @@ class TrainPage(Page):
         self._panels, self._figures, self._legends = grid(least=390), grid(least=175), (Html(), Html())
         self._upper = pn.Column(self._panels, self._legends[0], margin=(0, 0, 6, 0), **WIDE)
         lower = pn.Column(self._legends[1], self._figures, **WIDE)
-        self.body.extend([pn.Row(*transport, self._epoch, margin=(0, 6), **WIDE), self._upper, lower])
+        self.body.extend(
+            [pn.Row(*transport, self._epoch, margin=(0, 6), styles={"flex-wrap": "wrap"}, **WIDE), self._upper, lower]
+        )
 
         self.follow(self._show_playing, "playing")
         self.follow(self._show_ratio, "ratio", "run")

@@ -9,8 +9,9 @@ import imbalance_explorer as ie
 from imbalance_explorer.data.samples import sample_path
 from imbalance_explorer.report.document import report_html
 from imbalance_explorer.state.app import AppState
-from imbalance_explorer.state.headless import chosen_ensemble, contents_of, prepared
+from imbalance_explorer.state.headless import chosen_ensemble, prepared
 from imbalance_explorer.state.jobs import Jobs
+from imbalance_explorer.state.reporting import contents_of
 from imbalance_explorer.state.script import as_python
 from imbalance_explorer.state.settings import apply
 
