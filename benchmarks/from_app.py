@@ -3,6 +3,7 @@
 import asyncio
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -57,6 +58,18 @@ def opening():
         line("Opening the app, against a bare page with one plot", f"{app / peer:.2f}× ({app:.2f} s)", "1.3×")
 
 
+def played(tab):
+    tab.until(f"{EPOCH} === 0")
+    time.sleep(1.5)
+    first = lap(tab, EPOCH, lambda: tab.press("Play"))
+    drawn = tab.page.evaluate(
+        f"""async () => {{ {MODEL} const seen = new Set(), end = performance.now() + 4000
+        while (performance.now() < end) {{ await new Promise(requestAnimationFrame); seen.add({EPOCH}) }}
+        return seen.size / 4 }}"""
+    )
+    return f"first point {first:.0f} ms, {drawn:.0f} updates drawn a second"
+
+
 def playing():
     with chromium() as browser, tempfile.TemporaryDirectory() as cache:
         with app_server(environment={"NUMBA_CACHE_DIR": cache}) as server:
@@ -70,15 +83,7 @@ def playing():
             settled(browser, server.url).page.close()
             for name in "gaussians", "credit_card_default":
                 tab = settled(browser, f"{server.url}?data.source={name}")
-                tab.until(f"{EPOCH} === 0")
-                time.sleep(1)
-                first = lap(tab, EPOCH, lambda: tab.press("Play"))  # noqa: B023
-                drawn = tab.page.evaluate(
-                    f"""async () => {{ {MODEL} const seen = new Set(), end = performance.now() + 4000
-                    while (performance.now() < end) {{ await new Promise(requestAnimationFrame); seen.add({EPOCH}) }}
-                    return seen.size / 4 }}"""
-                )
-                line(f"Play on {name}", f"first point {first:.0f} ms, {drawn:.0f} updates drawn a second", "300 ms, 15")
+                line(f"Play on {name}", played(tab), "300 ms, 15")
                 tab.page.close()
 
 
@@ -92,7 +97,8 @@ def arriving():
                 ("Ensembles", "Your ensemble of"),
                 ("Data", "Each feature"),
             ):
-                times[page] = seconds(lambda: (tab.go(page), tab.sees(sign)))  # noqa: B023
+                shown = f"[...Bokeh.documents[0].all_models].some((m) => m.data?.html?.includes({sign!r}))"
+                times[page] = lap(tab, shown, partial(tab.go, page)) / 1000
                 time.sleep(1)
             tab.page.close()
         for page, spent in times.items():
@@ -100,8 +106,10 @@ def arriving():
 
 
 def clicks(tab):
+    tab.until("model('own').data.fnr.length")
+    time.sleep(3)
     name, laps = tab.lone_member(), []
-    for _ in range(9):
+    for _ in range(15):
         time.sleep(0.7)
         laps.append(lap(tab, "model('picked').data.fnr.length", lambda: tab.page.mouse.click(*tab.place_of(name))))
     return f"{median(laps):.0f} ms, at worst {max(laps):.0f}"
@@ -119,8 +127,6 @@ def clicking():
                     spent = seconds(lambda: (tab.upload("Upload a file", table), tab.sees("300,000 rows")))  # noqa: B023
                     line(f"Uploading and reading {table.stat().st_size / 1e6:.0f} MB", f"{spent:.1f} s")
                 tab.go("Ensembles")
-                tab.page.get_by_text("Your ensemble of").wait_for()
-                time.sleep(3)
                 line(f"Click to score, {name}", clicks(tab), "100 ms")
                 tab.press("Report and settings")
                 (report := Path(folder) / "report.html").write_bytes(tab.download("Report of what you ran"))
@@ -142,11 +148,11 @@ def classroom():
 
     with app_server() as server:
         process, held = psutil.Process(server.pid), []
-        for count in 10, 100:
+        for count in 10, 100, 100:
             asyncio.run(visits(server.url, count))
             time.sleep(40)  # Bokeh forgets a closed tab within 32 s
             held.append(f"{process.memory_info().rss / 2**20:.0f} MB and {process.num_threads()} threads")
-        line("The server before and after 100 visits", " → ".join(held))
+        line("The server after 10 visits, 100 more, and 100 more", " → ".join(held))
         line(
             "From closing a tab to the next pool in the queue starting", f"{asyncio.run(a_queue(server.url))[1]:.1f} s"
         )

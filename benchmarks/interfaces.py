@@ -1,4 +1,4 @@
-"""Time each feature through Python, the command line and the app. It takes about twenty minutes, on Linux.
+"""Time each feature through Python, the command line, the app and a notebook. It takes about twenty minutes, on Linux.
 
 python -m benchmarks.interfaces [PART ...]
 """
@@ -7,12 +7,11 @@ import sys
 
 from benchmarks.from_app import arriving, classroom, clicking, opening, playing
 from benchmarks.from_command_line import commands
+from benchmarks.from_notebook import notebook
 from benchmarks.from_python import fits, growth, loading, pools, studies
 
-PARTS = {
-    part.__name__: part
-    for part in (fits, loading, studies, pools, growth, commands, opening, playing, arriving, clicking, classroom)
-}
+IN_BROWSER = opening, playing, arriving, clicking, classroom, notebook
+PARTS = {part.__name__: part for part in (fits, loading, studies, pools, growth, commands, *IN_BROWSER)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(PARTS):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import sklearn.neighbors  # noqa: F401  loads the BLAS and OpenMP libraries, so that they are found below
 from joblib import Parallel, delayed, parallel_config
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 Result = TypeVar("Result")
 Stopped = Callable[[], bool]
@@ -29,21 +29,22 @@ def run_tasks(tasks: Iterable[Callable[[], Result]], n_jobs: int | None, stopped
     going = takewhile(lambda _: not stopped(), repeat(None))  # asked first: a task may need the results before it
     calls = (delayed(_on_one_core)(task) for _, task in zip(going, tasks, strict=False))
     spread = Parallel(n_jobs, prefer="threads", return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs")
-    with _blas_on_one_core():  # threadpoolctl lets only one thread set this, and that is usually the caller's
+    with blas_on_one_core():  # once for all the tasks
         yield from spread(calls)
 
 
 def _on_one_core(task: Callable[[], Result]) -> Result:
     # Sums inside BLAS and OpenMP depend on their thread count, and results must not depend on the workers.
-    with _blas_on_one_core(), _libraries("openmp").limit(limits=1):
+    with blas_on_one_core(), _libraries("openmp").limit(limits=1):
         return task()
 
 
 @contextmanager
-def _blas_on_one_core() -> Iterator[None]:
+def blas_on_one_core() -> Iterator[None]:
     """OpenMP's limit is each thread's own, but this one is the process's: the last user out restores it."""
     with _lock:
         _limits.append(_limits[0] if _limits else _libraries("blas").limit(limits=1))
+        OpenBLASController.clear_controlling_thread()  # or threadpoolctl would ignore every other thread from now on
     try:
         yield
     finally:
@@ -51,6 +52,7 @@ def _blas_on_one_core() -> Iterator[None]:
             limit = _limits.pop()
             if not _limits:
                 limit.restore_original_limits()
+                OpenBLASController.clear_controlling_thread()
 
 
 @cache

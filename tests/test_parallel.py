@@ -1,6 +1,7 @@
-"""Worker processes that really die. The app has none, so these are Dask's."""
+"""Sharing the cores between threads, and Dask's worker processes when they really die."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import dask
@@ -8,9 +9,28 @@ import pandas as pd
 import pytest
 from distributed import LocalCluster
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_info
 
 import imbalance_explorer as ie
-from imbalance_explorer.parallel import on_dask
+from imbalance_explorer.parallel import blas_on_one_core, on_dask
+
+
+def blas_threads():
+    return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+
+def test_any_thread_can_limit_blas_and_the_last_one_out_restores_it():
+    if (before := blas_threads()) == {1}:
+        pytest.skip("BLAS has one thread already.")
+    with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+        for first, second in (one, other), (other, one):
+            early, late = blas_on_one_core(), blas_on_one_core()
+            first.submit(early.__enter__).result()
+            second.submit(late.__enter__).result()
+            first.submit(early.__exit__, None, None, None).result()
+            assert blas_threads() == {1}
+            second.submit(late.__exit__, None, None, None).result()
+            assert blas_threads() == before
 
 
 @contextmanager

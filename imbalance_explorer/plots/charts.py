@@ -13,8 +13,10 @@ def chart(layers: list[Any], title: str, **options: Any) -> Any:
     settings = {"responsive": True, "height": 250, "show_grid": True, "toolbar": None, "show_legend": False} | options
     overlay = hv.Overlay(layers).opts(title=title, backend="bokeh", **settings)
     # Not `hv.render`: it reads Bokeh's current document, which on this thread may be any visitor's, or a dead one.
-    plot = hv.Store.renderers["bokeh"].instance(mode="server").get_plot(overlay, doc=Document()).state
+    plot = hv.Store.renderers["bokeh"].instance(mode="server", webgl=False).get_plot(overlay, doc=Document()).state
     plot.toolbar.tools = []  # dragging a small figure only loses the curves
+    for renderer in plot.renderers:  # nothing is ever selected, and the browser would build each variant
+        renderer.update(selection_glyph=None, nonselection_glyph=None, muted_glyph=None)
     return styled(plot)
 
 

@@ -15,6 +15,7 @@ from imbalance_explorer.data.splits import holdout, related_rows, thin_to_ratio
 from imbalance_explorer.network.losses import ratio_of_errors, sigmoid
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
+from imbalance_explorer.parallel import blas_on_one_core
 
 PARTS = ("training", "validation")
 HISTOGRAM_BINS = 20
@@ -89,7 +90,9 @@ class LiveRun:
                 for trainer in self._trainers:
                     trainer.run(count)
                 self.epoch, stride = self.epoch + count, 2 * stride
-            yield Reading(self.epoch, *map(np.array, zip(*map(self._read, self._trainers), strict=True)))
+            with blas_on_one_core():  # its threads would spin between frames, and starve the page
+                results = [self._read(trainer) for trainer in self._trainers]
+            yield Reading(self.epoch, *map(np.array, zip(*results, strict=True)))
             if monotonic() >= deadline:
                 return
 

@@ -23,8 +23,8 @@ def grid(*cells: Any, least: int) -> Any:
 
 
 def drawn(figure: Any, caption: str = "", share: int = 0) -> Any:
-    """A figure that keeps its own height, or grows to `share` percent of the window's."""
-    styles = {"width": "100%", "height": f"max({figure.height}px, {share}vh)"}
+    """A figure that keeps its own height, or grows to `share` percent of a landscape window's."""
+    styles = {"width": "100%", "height": f"max({figure.height}px, min({share}vh, {0.62 * share:.0f}vw))"}
     figure.sizing_mode = "stretch_both"
     # In a `Pane`, a figure is laid out alone. Else a change anywhere on the page lays out every figure again.
     pane = pn.pane.Bokeh(Column(Pane(elements=[figure], styles=styles), **WIDE), margin=0)

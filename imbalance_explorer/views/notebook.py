@@ -43,6 +43,7 @@ class Placeholder(JSComponent):
       const link = view.model.document.roots().find((root) => root._document_changed)
       const send = link?._document_changed.bind(link)
       if (link) link._document_changed = (event) => event.sync === false || send(event)
+      link?.setv({debounce: 0}, {silent: true})  // or each click waits 50 ms; a drag still waits for each answer
 
       const bytes = Uint8Array.from(atob(model.font), (letter) => letter.charCodeAt(0))
       document.fonts.add(new FontFace("Material Icons", bytes))
