@@ -50,6 +50,8 @@ def _read(cells: pd.Series, known: Form | None = None, notation: str | None = No
         kind = "text"
     if cells.dtype == object:
         cells = cells.infer_objects()
+        if cells.dtype == float:  # a workbook keeps whole numbers as floats
+            cells = whole_numbers(cells)
     if types.is_any_real_numeric_dtype(cells) and kind in (None, "number"):
         return _Column(cells if isinstance(cells.dtype, np.dtype) else cells.astype(float), _NUMBER)
     if types.is_timedelta64_dtype(cells) and kind in (None, "number"):

@@ -14,7 +14,7 @@ _BINS, _DRAWN, _FEATURES = 24, 10_000, 200
 
 def counts_text(positives: int, negatives: int) -> str:
     ratio = f"1 : {negatives / positives:.3g}" if negatives >= positives else f"{positives / negatives:.3g} : 1"
-    return f"{positives:,} positive, {negatives:,} negative ({ratio})"
+    return f"{positives:,} positive, {negatives:,} negative " + f"({ratio})".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def balance(data: Dataset) -> Markup:
@@ -60,8 +60,13 @@ def _card(name: str, column: pd.Series, y: BoolArray) -> Markup:
     if known.dtype.kind in "iufM":
         low, high = known.quantile([0.005, 0.995], interpolation="nearest")
         low, high = (low, high) if low < high else (known.min(), known.max())
-        share = ((known.clip(low, high) - low) / (high - low)).fillna(0).to_numpy(float)
-        codes, size = np.minimum(share * _BINS, _BINS - 1).astype(int), _BINS
+        if known.dtype.kind in "iu":  # as many whole numbers in each bar, or the bars would form a comb
+            width = -(-(int(high) - int(low) + 1) // _BINS)
+            codes = ((known.clip(low, high).to_numpy(float) - low) // width).astype(int)
+        else:
+            share = ((known.clip(low, high) - low) / (high - low)).fillna(0).to_numpy(float)
+            codes = np.minimum(share * _BINS, _BINS - 1).astype(int)
+        size = int(codes.max()) + 1
         titles = [""] * size
         caption = " to ".join(f"{end:%Y-%m-%d}" if known.dtype.kind == "M" else f"{end:,.6g}" for end in (low, high))
     else:

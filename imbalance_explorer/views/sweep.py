@@ -33,6 +33,6 @@ class SweepPage(Page):
 
 
 def _figures(sweep: Sweep) -> list[Any]:
-    curves, count = [drawn(figure) for figure in sweep_curves(sweep)], sweep.curves["ratio"].nunique()
+    curves, count = [drawn(figure, share=30) for figure in sweep_curves(sweep)], sweep.curves["ratio"].nunique()
     rows = (grid(*curves[start : start + count], least=210) for start in range(0, len(curves), count))
-    return [Html(sweep_legend(sweep)), drawn(sweep_summary(sweep)), *rows]
+    return [Html(sweep_legend(sweep)), drawn(sweep_summary(sweep), share=40), *rows]

@@ -72,6 +72,10 @@ def test_content_alone_gives_the_saved_table(form):
     pd.testing.assert_frame_equal(read_table(FORMATS[form]).frame, FRAME, check_dtype=False)
 
 
+def test_a_workbooks_whole_numbers_are_integers_as_a_csvs_are():
+    pd.testing.assert_frame_equal(read_table(workbook()).frame, read_table(CSV).frame)
+
+
 def test_keel_declares_its_target_categories_and_gaps():
     data = load(
         b"@relation r\n@attribute Kind {p, n}\n@attribute Code{1, 2}\n@attribute Size real[0.0, 9.0]\n"
