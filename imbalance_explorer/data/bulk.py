@@ -7,7 +7,6 @@ the file's head shows nothing unusual, pandas parses the numbers, and the first 
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -29,14 +28,14 @@ def read_bulk(source: Path | bytes, name: str) -> Table | None:
         size = source.stat().st_size if isinstance(source, Path) else len(source)
         if not LEAST_BYTES <= size <= MAX_BYTES:
             return None
-        with source.open("rb") if isinstance(source, Path) else BytesIO(source) as file:
-            return _read(file, size, name)
+        return _read(source, size, name)
     except (ValueError, OSError):
         return None
 
 
-def _read(file: BinaryIO, size: int, name: str) -> Table | None:
-    start = file.read(_HEAD_BYTES).rpartition(b"\n")[0].replace(b"\r\n", b"\n").rstrip(b"\r") + b"\n"
+def _read(source: Path | bytes, size: int, name: str) -> Table | None:
+    with source.open("rb") if isinstance(source, Path) else BytesIO(source) as file:
+        start = file.read(_HEAD_BYTES).rpartition(b"\n")[0].replace(b"\r\n", b"\n").rstrip(b"\r") + b"\n"
     if not start.isascii() or any(odd in start for odd in (b"\0", b"\r", b"\\", b"'", b', "', b"@")):
         return None
     grid = read_delimited(start)
@@ -48,9 +47,8 @@ def _read(file: BinaryIO, size: int, name: str) -> Table | None:
     if rows > MAX_ROWS / 2 or rows * len(head.forms) > MAX_CELLS / 2:
         return None  # the careful reader counts the lines before it parses them
     types = {column: float if column in numbers else "str" for column in head.frame}
-    file.seek(0)
     cells = pd.read_csv(
-        file,
+        source if isinstance(source, Path) else BytesIO(source),  # an open file would lose pandas its threads
         header=0,
         names=list(types),
         dtype=types,
