@@ -100,6 +100,7 @@ def grow(
     used: IntArray,
     depth: int,
     tries: int,
+    share: float,
     start: float,
     seed: int,
     roots: IntArray,
@@ -109,6 +110,7 @@ def grow(
     """Grow a tree for each of `roots` on the `used` rows. Returns the trees, the nodes and their total vote.
 
     Each split looks at `tries` random features that vary in its node. `start` is boosting's first guess.
+    A forest's tree sees `share` of the rows.
     """
     np.random.seed(seed)  # Numba keeps this state for each thread
     size, features = len(y), len(codes)
@@ -129,8 +131,11 @@ def grow(
         if kind == BAGGED:
             for r in used:
                 weight[r] = 0
-            for _ in used:
+            for _ in range(round(share * len(used))):
                 weight[used[int(np.random.random() * len(used))]] += 1
+        elif kind == RANDOM_CUTS and share < 1:
+            for r in used:
+                weight[r] = np.random.random() < share
         present = 0
         for r in used:
             rows[present] = r

@@ -14,6 +14,10 @@ from imbalance_explorer.ensembles.tree_walk import add_outputs
 from imbalance_explorer.metrics.calibration import Platt
 from imbalance_explorer.sampling.samplings import minority
 
+# With more, as after oversampling a large table, each tree of a forest draws only enough rows to hold this many.
+# Deep trees cost more than their rows, and a bound on all rows would starve a rare class.
+MAX_MINORITY = 50_000
+
 
 @dataclass(frozen=True, eq=False)
 class Trees:
@@ -49,7 +53,7 @@ def _grown(
     start = math.log(y[used].sum() / (~y[used]).sum()) if kind == GRADIENT else 0.0
     room = count * (2 ** (depth + 1) if depth else 2 * len(used))  # the pages that stay unused cost nothing
     roots, links, values = np.empty(count, np.int64), np.empty((room, 2), np.int32), np.empty(room, np.float32)
-    limits = depth or len(y), tries or len(bins.codes)
+    limits = depth or len(y), tries or len(bins.codes), min(MAX_MINORITY / max(minority(y[used])[1], 1), 1.0)
     trees, nodes, votes = grow(
         kind, bins.codes, bins.low, bins.high, y, used, *limits, start, seed, roots, links, values
     )

@@ -56,3 +56,16 @@ def test_bins_hold_their_values_and_a_common_value_wastes_none():
     codes = bins.codes[0]
     assert (bins.low[0, codes] <= column).all() and (column <= bins.high[0, codes]).all()
     assert len(np.unique(codes)) == 256
+
+
+@pytest.mark.parametrize("forest", [trees.random_forest, trees.extra_trees])
+def test_only_a_large_minority_bounds_a_forests_trees(forest, monkeypatch):
+    sample = Sample(X[:4000], y[:4000])
+    whole = forest(sample, 0)
+    monkeypatch.setattr(trees, "MAX_MINORITY", sample.y.sum())
+    np.testing.assert_array_equal(forest(sample, 0).values, whole.values)
+    monkeypatch.setattr(trees, "MAX_MINORITY", sample.y.sum() // 3)
+    bounded = forest(sample, 0)
+    assert 0.3 < len(bounded.values) / len(whole.values) < 0.5
+    ours, full = (roc_auc_score(y[4000:], model.scores(X[4000:])) for model in (bounded, whole))
+    assert ours > full - 0.02
