@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.from_app import EPOCH, clicks, played
 from benchmarks.measure import line, seconds
 from tests.browser import Tab, chromium
-from tests.jupyter import jupyterlab, run_cell
+from tests.jupyter import jupyterlab, run_cell, wait_for_kernel
 
 
 def notebook():
@@ -17,7 +17,7 @@ def notebook():
 
 
 def in_a_cell(tab, name):
-    tab.until("jupyterapp.shell.currentWidget.sessionContext.session.kernel.status === 'idle'")
+    wait_for_kernel(tab)
     spent = seconds(lambda: (run_cell(tab, 0), tab.until(f"{EPOCH} === 0")))
     line(f"`ie.explore` on {name}, imports included", f"{spent:.1f} s")
     line("Play there", played(tab), "300 ms, 15")

@@ -196,14 +196,14 @@ def compare(
     Without DATA, it takes the thesis's 14 samples. Ctrl-C keeps the datasets that are finished.
     """
     from imbalance_explorer.data.loading import load
-    from imbalance_explorer.data.samples import SAMPLES
+    from imbalance_explorer.data.samples import THESIS_SAMPLES
     from imbalance_explorer.parallel import on_dask
     from imbalance_explorer.studies.comparison import Comparison
     from imbalance_explorer.studies.protocol import protocol_from
     from imbalance_explorer.studies.ranks import rank_methods
 
     with _csv_output(output, data) as write, on_dask(scheduler):
-        sources = data or [name for name, sample in SAMPLES.items() if sample.alias]
+        sources = data or THESIS_SAMPLES
         plan = protocol_from(**{name: value for name, value in protocol.items() if value != ()})
         datasets = [load(source, **choices) for source in sources]
         study = Comparison(datasets, [metric], plan, methods or None, random_state=seed).finish()[metric]

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
 from numba import njit
 
+unsigned = np.uint64  # as an index, it spares Numba's test for a negative one
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 

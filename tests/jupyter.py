@@ -32,7 +32,11 @@ def jupyterlab(folder, cells):
         yield f"http://127.0.0.1:{port}/doc/tree/test.ipynb?token={token}"
 
 
-def run_cell(tab, index):
+def wait_for_kernel(tab):
     tab.until("jupyterapp.shell.currentWidget.sessionContext.session.kernel.status === 'idle'")
+
+
+def run_cell(tab, index):
+    wait_for_kernel(tab)
     tab.value(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {index}")
     tab.value("jupyterapp.commands.execute('notebook:run-cell')")

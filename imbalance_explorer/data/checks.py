@@ -11,7 +11,7 @@ from imbalance_explorer.data.errors import counted, quoted
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.limits import MAX_CATEGORIES
 from imbalance_explorer.data.screening import repeated_identifier
-from imbalance_explorer.metrics.ranking import counts_by_threshold, roc_auc
+from imbalance_explorer.metrics.ranking import over_thresholds, roc_auc
 
 FEW_ROWS = 50  # of a class: its rate is then known to about ±14 points at worst
 LEAK_AUC = 0.98
@@ -69,10 +69,10 @@ def _leaks(X: pd.DataFrame, y: BoolArray) -> Iterator[Finding]:
         auc = 0.5
         if not types.is_string_dtype(column):
             ranks = column.rank(pct=True)
-            auc += abs(_auc(y, ranks.fillna(0.5).to_numpy()) - 0.5)
+            auc += abs(over_thresholds(roc_auc, y, ranks.fillna(0.5).to_numpy()) - 0.5)
             if column.nunique() > MAX_CATEGORIES:
                 column = (ranks * MAX_CATEGORIES).round()
-        auc = max(auc, _auc(y, _held_out_rates(column.factorize()[0] + 1, y)))
+        auc = max(auc, over_thresholds(roc_auc, y, _held_out_rates(column.factorize()[0] + 1, y)))
         if auc >= LEAK_AUC:
             message = (
                 f"Column {quoted(name)} alone nearly decides the label (AUC {auc:.3f}), so it may be a leak; "
@@ -89,7 +89,3 @@ def _held_out_rates(codes: np.ndarray, y: BoolArray) -> FloatArray:
         positives, rows = (np.bincount(codes[~held], w[~held], codes.max() + 1) for w in (y, np.ones(len(y))))
         rates[held] = ((positives + y.mean()) / (rows + 1))[codes[held]]
     return rates
-
-
-def _auc(y: BoolArray, scores: FloatArray) -> float:
-    return float(roc_auc(*counts_by_threshold(y, scores)[1].T[:2]))

@@ -35,6 +35,7 @@ SAMPLES = {
     "abalone_19": Sample("Abalone, 19 rings", "a19", "19 rings", 10000),
     "credit_card_default": Sample("Credit card default", None, "default next month", None),
 }
+THESIS_SAMPLES = tuple(name for name, sample in SAMPLES.items() if sample.alias)
 
 
 def sample_path(name: str) -> Path:

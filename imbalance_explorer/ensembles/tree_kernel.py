@@ -14,11 +14,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.ensembles.bins import BINS
-from imbalance_explorer.jit import compiled, inlined
+from imbalance_explorer.jit import compiled, inlined, unsigned
 
 BAGGED, RANDOM_CUTS, GRADIENT, ADAPTIVE = range(4)
 _SHRINKAGE = 0.1
-_at = np.uint64  # an unsigned index spares Numba's test for a negative one
 
 
 @inlined
@@ -27,7 +26,7 @@ def _histogram(
 ) -> int:
     """Add each row's (weight, weighted target) to its bin's `sums`. List the filled bins and count them."""
     for i in range(len(rows)):
-        b = codes[_at(rows[i])]
+        b = codes[unsigned(rows[i])]
         sums[b, 0] += pairs[i, 0]
         sums[b, 1] += pairs[i, 1]
     count = 0
@@ -38,7 +37,7 @@ def _histogram(
         return count
     # Most nodes of a deep tree are tiny. A bit for each bin finds theirs without visiting all 256.
     for i in range(len(rows)):
-        b = codes[_at(rows[i])]
+        b = codes[unsigned(rows[i])]
         marks[b >> 6] |= 1 << (b & 63)
     for word in range(BINS // 64):
         bits, marks[word] = marks[word], 0
@@ -59,7 +58,7 @@ def _best_cut(sums: FloatArray, filled: IntArray, count: int, weight: float, tot
     """The best gain (−1 if there is no cut), and the filled bins on either side of it. Clears `sums`."""
     best, place, left_weight, left_total = -1.0, 0, 0.0, 0.0
     for i in range(count):
-        b = _at(filled[i])
+        b = unsigned(filled[i])
         left_weight, left_total = left_weight + sums[b, 0], left_total + sums[b, 1]
         sums[b, 0] = sums[b, 1] = 0
         apart, balance = _gain(left_weight, left_total, weight, total)
@@ -75,7 +74,7 @@ def _random_cut(
     """The gain, the last bin on the left and the value of a cut drawn between the rows' extremes."""
     least, most = BINS, 0
     for i in range(len(rows)):
-        b = 0 + codes[_at(rows[i])]  # as a full-width integer
+        b = 0 + codes[unsigned(rows[i])]  # as a full-width integer
         spare[i], least, most = b, min(least, b), max(most, b)
     if least == most:
         return -1.0, 0, 0.0
@@ -155,7 +154,7 @@ def grow(
             )
             here, node_weight, node_total, mixed = rows[first:last], 0.0, 0.0, False
             for i in range(len(here)):
-                r = _at(here[i])
+                r = unsigned(here[i])
                 pairs[i, 0], pairs[i, 1], labels[i] = weight[r], weight[r] * target[r], target[r] > 0.5
                 node_weight, node_total = node_weight + pairs[i, 0], node_total + pairs[i, 1]
                 mixed |= target[r] != target[here[0]]
@@ -185,7 +184,7 @@ def grow(
                 for i in range(len(here)):
                     r = here[i]
                     here[left] = spare[right] = r
-                    goes_left = codes[feature, _at(r)] <= last_left
+                    goes_left = codes[feature, unsigned(r)] <= last_left
                     left, right = left + goes_left, right + 1 - goes_left
                 for i in range(right):
                     here[left + i] = spare[i]

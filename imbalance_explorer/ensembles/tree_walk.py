@@ -3,10 +3,9 @@
 import numpy as np
 
 from imbalance_explorer.arrays import FloatArray, IntArray
-from imbalance_explorer.jit import compiled
+from imbalance_explorer.jit import compiled, unsigned
 
 _BLOCK = 4096  # these rows stay in cache while every tree sees them
-_at = np.uint64  # an unsigned index spares Numba's test for a negative one
 
 
 @compiled
@@ -26,8 +25,8 @@ def add_outputs(roots: IntArray, links: IntArray, values: FloatArray, X: FloatAr
                 kept = 0
                 for i in range(going):
                     row, node = rows[i], nodes[i]
-                    child = _at(links[node, 1] + (block[row, _at(links[node, 0])] > values[node]))
-                    rows[_at(kept)], nodes[_at(kept)], leaves[row] = row, child, child
+                    child = unsigned(links[node, 1] + (block[row, unsigned(links[node, 0])] > values[node]))
+                    rows[unsigned(kept)], nodes[unsigned(kept)], leaves[row] = row, child, child
                     kept += links[child, 0] >= 0
                 going = kept
             for i in range(len(block)):

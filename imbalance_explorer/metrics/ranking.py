@@ -1,5 +1,6 @@
 """What a classifier's scores give at every threshold, and the metrics that sum this up."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,12 @@ def counts_by_threshold(y: BoolArray, scores: FloatArray) -> tuple[FloatArray, I
     fn = np.searchsorted(positive, thresholds)
     tp, tn = len(positive) - fn, below - fn
     return thresholds, np.stack([tp, len(y) - len(positive) - tn, fn, tn], axis=-1)
+
+
+def over_thresholds(of_curve: Callable[[Any, Any], FloatArray], y: BoolArray, scores: FloatArray) -> float:
+    """`roc_auc` or `average_precision` of these scores."""
+    counts = counts_by_threshold(y, scores)[1]
+    return float(of_curve(counts[:, 0], counts[:, 1]))
 
 
 def roc_auc(tp: Any, fp: Any) -> FloatArray:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.metrics.formula import Formula, FormulaError
-from imbalance_explorer.metrics.ranking import average_precision, counts_by_threshold, roc_auc
+from imbalance_explorer.metrics.ranking import average_precision, over_thresholds, roc_auc
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,7 @@ class ScoreMetric:
     higher_is_better: bool = True
 
     def measure(self, y: BoolArray, scores: FloatArray) -> float:
-        counts = counts_by_threshold(y, scores)[1]
-        return float(self.of_curve(counts[:, 0], counts[:, 1]))
+        return over_thresholds(self.of_curve, y, scores)
 
 
 SOFT_ADJUSTED_G_MEAN = "(sqrt(TPR * TNR) + TNR * N / M) / (1 + N / M)"

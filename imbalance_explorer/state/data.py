@@ -121,11 +121,11 @@ class DataState(PageState):
     def upload(self, contents: bytes, name: str) -> None:
         def adopt(table: Table) -> None:
             # A link or a settings file may have named the columns of a file that was still to come.
-            awaited = self.source == OWN and self._own is None
+            foretold = self.source == OWN and self._own is None
             self._own = table
             with self._adjusted():
-                self.param.update(source=OWN, **({} if awaited else NO_CHOICES))
-            self._load(by_hand=not awaited)
+                self.param.update(source=OWN, **({} if foretold else NO_CHOICES))
+            self._load(by_hand=not foretold)
 
         self._start("Reading the file…", lambda _: [read_table(contents, name)], adopt)
 

@@ -55,6 +55,7 @@ class EnsemblesState(PageState):
     training = param.Boolean(False)
     chosen = param.Parameter(None, doc="The ensemble on screen, or None.")
     empty = param.String("", doc="Why there is no ensemble.")
+    new_rows = param.Bytes(None, allow_None=True, doc="The last file that was scored.")
     scored = param.Parameter(None, doc="The uploaded new rows, with `chosen`'s probability and label.")
 
     def __init__(self, jobs: Jobs, data: DataState) -> None:
@@ -65,7 +66,6 @@ class EnsemblesState(PageState):
         self.param.watch(self._choose, list(_CHOOSING))
         data.param.watch(self.invalidate, "dataset")
         data.param.watch(self._forget_handwork, "replaced")
-        self.new_rows: bytes | None = None  # the last file that was scored
 
     @property
     def part(self) -> str:
@@ -106,9 +106,9 @@ class EnsemblesState(PageState):
             yield chosen.score_rows(contents)
 
         def adopt(rows: Any) -> None:
-            self.new_rows, self.scored = contents, rows
+            self.param.update(new_rows=contents, scored=rows)
 
-        self.new_rows = self.scored = None
+        self.param.update(new_rows=None, scored=None)
         self._start("Scoring the new rows…", work, adopt, lane="heavy", slot=(self, "score"))
 
     def clear(self) -> None:
@@ -139,8 +139,7 @@ class EnsemblesState(PageState):
 
     def _forget_handwork(self, _: Any) -> None:
         """What was picked or dragged on other data would only look like a choice on this."""
-        self.new_rows = None
-        self.param.update(picks=None, tuning="rule" if self.tuning == "threshold" else self.tuning)
+        self.param.update(new_rows=None, picks=None, tuning="rule" if self.tuning == "threshold" else self.tuning)
 
     def _finish(self) -> None:
         self.summary = self.pool and Summary(self.pool)

@@ -5,7 +5,7 @@ from typing import Any
 import panel as pn
 
 from imbalance_explorer.data.export import write_csv
-from imbalance_explorer.data.samples import SAMPLES
+from imbalance_explorer.data.samples import THESIS_SAMPLES
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
 from imbalance_explorer.plots.markup import note
 from imbalance_explorer.state.comparison import ComparisonState
@@ -25,13 +25,17 @@ _OUTDATED = "The settings have changed. Press Run to compare with them."
 class ComparisonPage(Page):
     def __init__(self, state: ComparisonState) -> None:
         super().__init__(state, _LEAD)
-        thesis = [name for name, sample in SAMPLES.items() if sample.alias]
         self.controls.objects = [
             self.control("preset"),
             self.control("metric"),
             self.control("datasets"),
-            button("All thesis samples", lambda: state.param.update(datasets=thesis), variant="text", size="small"),
-            self.control("formula", placeholder="2*FNR + FPR", max_length=300),
+            button(
+                "All thesis samples",
+                lambda: state.param.update(datasets=list(THESIS_SAMPLES)),
+                variant="text",
+                size="small",
+            ),
+            self.formula("2*FNR + FPR"),
             folded(
                 "More settings",
                 lambda: [self.control(name) for name in ("methods", "repeats", "folds", "hidden", "l2", "seed")],
@@ -42,13 +46,12 @@ class ComparisonPage(Page):
         save = download(
             "Every run as CSV", "runs.csv", lambda: write_csv(state.study.runs), sizing_mode=None, margin=(6, 4)
         )
-        prompt, tables, ranks = Html(), Html(), grid(least=440)
+        prompt, tables, ranks = Html(), Html(), self.drawing("study", _rank_figures, grid(least=440))
         self.body.extend([pn.Row(run, stop, save, margin=(0, 6)), prompt, tables, ranks])
 
         def show_study() -> None:
             save.disabled = state.study is None or state.study.runs.empty
             tables.show(study_tables(state.study) if state.study else "")
-            self.draw_later(ranks, state.study, _rank_figures)
 
         self.follow(show_study, "study")
         self.follow(lambda: prompt.show(note(_OUTDATED * state.outdated)), "outdated")

@@ -40,11 +40,9 @@ class DataPage(Page):
             self._shape,
             *self._choosers.values(),
         ]
-        self._summary, self._findings, self._preview, self._features = (
-            Html(),
-            pn.Column(**WIDE),
-            Html(),
-            pn.Column(**WIDE),
+        self._summary, self._findings, self._preview = Html(), pn.Column(**WIDE), Html()
+        self._features = self.drawing(
+            "dataset", lambda data: [Html(joined(tag("h3", "Each feature, by class"), distributions(data)))]
         )
         self.body.extend([self._summary, self._findings, self._preview, self._features])
 
@@ -112,9 +110,6 @@ class DataPage(Page):
                 tag("p", f"{facts['Rows']} rows, {facts['Features']} features. Target: {facts['Target']}.{meaning}"),
                 balance(data),
             )
-        )
-        self.draw_later(
-            self._features, data, lambda data: [Html(joined(tag("h3", "Each feature, by class"), distributions(data)))]
         )
 
     def _show_findings(self) -> None:

@@ -117,7 +117,7 @@ class EnsemblesPage(Page):
                 done = tag("p", f"{len(scored):,} rows are scored. {_cut_in_words(state.chosen)}")
                 rows.show(joined(done, bullets(scored.attrs["findings"]), preview(scored.iloc[:, -2:])))
 
-        self.follow(show_scored, "scored", "fault", "status")
+        self.follow(show_scored, "scored", "new_rows", "fault")
         upload = Upload(state, lambda contents, _: state.score(contents), label="Upload new rows")
         return grid(
             pn.Column(Html(tag("h3", "Score new rows")), pn.Row(upload, save, **WIDE), again, rows, **WIDE),
@@ -160,7 +160,7 @@ class EnsemblesPage(Page):
             script = self._script_text.value = as_python(state) if chosen else ""
             self._script.show(tag("pre", script, style="white-space:pre-wrap"))
             work = partial(_details, state.summary, chosen, state.t, state.size or None, part)
-            state.jobs.start(self, work, self._show_details, lambda fault: fault and state.param.update(fault=fault))
+            state.jobs.start(self, work, self._show_details, self._report)
 
     def _show_details(self, details: tuple[Any, ...]) -> None:
         for show, content in zip((self._table.show, self._further.show, self._curves.show), details, strict=True):

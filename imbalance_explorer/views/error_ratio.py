@@ -2,13 +2,11 @@
 
 from typing import Any
 
-import panel as pn
-
 from imbalance_explorer.plots.error_ratio import error_ratio_figures, error_ratio_legend
 from imbalance_explorer.state.error_ratio import ErrorRatioState
 from imbalance_explorer.studies.error_experiment import ErrorExperiment
 from imbalance_explorer.views.components import Html
-from imbalance_explorer.views.layout import WIDE, drawn, grid
+from imbalance_explorer.views.layout import drawn, grid
 from imbalance_explorer.views.page import Page
 
 _LEAD = (
@@ -27,9 +25,7 @@ class ErrorRatioPage(Page):
             self.control("optimizer"),
             self.control("seed"),
         ]
-        figures = pn.Column(**WIDE)
-        self.body.append(figures)
-        self.follow(lambda: self.draw_later(figures, state.experiment, _figures), "experiment")
+        self.body.append(self.drawing("experiment", _figures))
 
 
 def _figures(experiment: ErrorExperiment) -> list[Any]:

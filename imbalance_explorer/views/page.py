@@ -8,6 +8,7 @@ import panel_material_ui as pmui
 import param
 from markupsafe import Markup
 
+from imbalance_explorer.metrics.formula import MAX_LENGTH
 from imbalance_explorer.plots.markup import joined, note, tag
 from imbalance_explorer.state.page import PageState
 from imbalance_explorer.views.components import Html
@@ -36,6 +37,9 @@ class Page:
         kind = kind or next(widget for cls, widget in _WIDGETS if isinstance(parameter, cls))
         return kind.from_param(parameter, **(compact(kind) | settings))
 
+    def formula(self, example: str) -> Any:
+        return self.control("formula", placeholder=example, max_length=MAX_LENGTH)
+
     def settled(self, name: str, **settings: Any) -> Any:
         """A slider that sets its parameter only on release, for settings that start real work."""
         parameter = self.state.param[name]
@@ -49,19 +53,29 @@ class Page:
         self.follow(lambda: slider.param.update(value=getattr(self.state, name)), name)
         return slider
 
-    def draw_later(self, target: Any, result: Any, make: Callable[[Any], list[Any]]) -> None:
-        """Fill `target` with what `make` builds from a result. It builds off the page's thread, which stays free."""
-        self.state.jobs.cancel(target)
-        target.styles = target.styles | {"opacity": "0.25"}  # what is on show is out of date
-        if result is None:
-            return
+    def drawing(self, name: str, make: Callable[[Any], list[Any]], target: Any = None) -> Any:
+        """A column, or `target`, that holds what `make` builds from the parameter's result, as that changes.
+
+        It builds off the page's thread, which stays free.
+        """
+        state, target = self.state, pn.Column(**WIDE) if target is None else target
 
         def show(objects: list[Any]) -> None:
             target.param.update(objects=objects, styles=target.styles | {"opacity": "1"})
 
-        self.state.jobs.start(
-            target, lambda _: [make(result)], show, lambda fault: fault and self.state.param.update(fault=fault)
-        )
+        def redraw() -> None:
+            state.jobs.cancel(target)
+            target.styles = target.styles | {"opacity": "0.25"}  # what is on show is out of date
+            if (result := getattr(state, name)) is not None:
+                state.jobs.start(target, lambda _: [make(result)], show, self._report)
+
+        self.follow(redraw, name)
+        return target
+
+    def _report(self, fault: str) -> None:
+        """For the end of a job that only draws, and so must not clear another's fault."""
+        if fault:
+            self.state.fault = fault
 
     def _show_head(self) -> None:
         state = self.state

@@ -2,13 +2,11 @@
 
 from typing import Any
 
-import panel as pn
-
 from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
 from imbalance_explorer.state.sweep import SweepState
 from imbalance_explorer.studies.sweeps import Sweep
 from imbalance_explorer.views.components import Html
-from imbalance_explorer.views.layout import WIDE, drawn, grid
+from imbalance_explorer.views.layout import drawn, grid
 from imbalance_explorer.views.page import Page
 
 _LEAD = (
@@ -23,13 +21,11 @@ class SweepPage(Page):
         self.controls.objects = [
             self.control("source"),
             self.control("loss"),
-            self.control("formula", placeholder="5*TP / (5*TP + 4*FN + FP)", max_length=300),
+            self.formula("5*TP / (5*TP + 4*FN + FP)"),
             self.control("ratios", placeholder="1, 10, 50, 100", helper_text="Leave empty to have them chosen"),
             self.settled("seeds"),
         ]
-        figures = pn.Column(**WIDE)
-        self.body.append(figures)
-        self.follow(lambda: self.draw_later(figures, state.sweep, _figures), "sweep")
+        self.body.append(self.drawing("sweep", _figures))
 
 
 def _figures(sweep: Sweep) -> list[Any]:

@@ -38,7 +38,7 @@ class TrainPage(Page):
             self._ratio,
             self._counts,
             self.control("losses", pmui.CheckBoxGroup, **TICKS),
-            self.control("formula", placeholder="sqrt(TPR*TNR), or 2*FNR + FPR", max_length=300),
+            self.formula("sqrt(TPR*TNR), or 2*FNR + FPR"),
             self.settled("hidden"),
             folded("More settings", lambda: [self.control(n) for n in ("optimizer", "epochs", "l2", "metric", "seed")]),
         ]
