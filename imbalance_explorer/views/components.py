@@ -1,24 +1,21 @@
 """The few components that Panel lacks."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any, ClassVar
 
-import panel as pn
 import panel_material_ui as pmui
 import param
 from markupsafe import escape
 from panel.custom import JSComponent
+from panel.reactive import Syncable
 
 from imbalance_explorer.data.errors import DataError
 from imbalance_explorer.data.limits import MAX_BYTES, check_bytes
 from imbalance_explorer.plots.markup import CSS
 from imbalance_explorer.state.page import PageState
 
-
-def locked(action: Callable[..., Any], *arguments: Any) -> None:
-    """Act on a click or a message. Panel may deliver one without the lock that bare Bokeh models need."""
-    pn.state.execute(partial(action, *arguments), schedule=True)
+# A click that closely follows a change is handled, along with that change, outside the document's lock, which bare
+# Bokeh models need. `lock` is Panel's mark for a coroutine that must hold it.
+Syncable._event_coroutine.lock = True
 
 
 class Html(JSComponent):
@@ -52,7 +49,7 @@ class Html(JSComponent):
 
     def _handle_msg(self, value: Any) -> None:
         if self._on_toggle:
-            locked(self._on_toggle, value)
+            self._on_toggle(value)
 
 
 class Upload(pmui.FileInput):
@@ -73,7 +70,7 @@ class Upload(pmui.FileInput):
 
     def _flush_buffer(self) -> None:
         if not self._any_chunk:  # an empty file has none
-            locked(self._receive, b"", "")
+            self._receive(b"", "")
         self._any_chunk = False
 
     def _process_chunk(self, msg: dict[str, Any]) -> None:
@@ -95,4 +92,4 @@ class Upload(pmui.FileInput):
             return
         contents, self._chunks = b"".join(self._chunks), []
         self._state.param.update(status="", progress=None)
-        locked(self._receive, contents, msg["name"])
+        self._receive(contents, msg["name"])

@@ -8,7 +8,6 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
-from imbalance_explorer.views.components import locked
 from imbalance_explorer.views.layout import WIDE
 
 TICKS: dict[str, Any] = {
@@ -27,7 +26,7 @@ def button(label: str, action: Callable[[], Any], icon: str | None = None, **set
     return pmui.Button(
         label=label,
         icon=icon,
-        on_click=lambda _: locked(action),
+        on_click=lambda _: action(),
         **({"variant": "outlined", "margin": (6, 4)} | settings),
     )
 

@@ -13,7 +13,6 @@ from panel.io.state import set_curdoc
 from panel.util import edit_readonly
 
 from imbalance_explorer.plots.style import ACCENT
-from imbalance_explorer.views.components import locked
 from imbalance_explorer.views.shell import THEME, Shell
 
 TITLE = "Imbalance Explorer"
@@ -93,7 +92,7 @@ def framed(make_shell: Callable[[], Shell]) -> Any:
                 pn.state.on_session_destroyed(partial(_forget, root.id))
 
     restyle()
-    page.param.watch(lambda _: locked(restyle), "dark_theme")
+    page.param.watch(lambda _: restyle(), "dark_theme")
     document.add_next_tick_callback(fill)
     return page
 

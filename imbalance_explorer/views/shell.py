@@ -12,7 +12,7 @@ from imbalance_explorer.plots.markup import joined, note, tag
 from imbalance_explorer.plots.style import ACCENT
 from imbalance_explorer.state import settings
 from imbalance_explorer.state.app import PAGES, AppState
-from imbalance_explorer.views.components import Html, Upload, locked
+from imbalance_explorer.views.components import Html, Upload
 from imbalance_explorer.views.controls import download, folded
 from imbalance_explorer.views.layout import WIDE
 from imbalance_explorer.views.page import Page
@@ -31,7 +31,7 @@ class Shell:
         self._dataset, self._notice = Html(margin=(0, 10)), Html(margin=(0, 10))
         self._fault = ""
         self.tabs = pmui.TabMenu(items=list(PAGES.values()), active=list(PAGES).index(state.page), margin=0)
-        self.tabs.param.watch(lambda _: locked(self._follow_tab), "active")
+        self.tabs.param.watch(lambda _: self._follow_tab(), "active")
         self._study = pmui.RadioButtonGroup.from_param(
             state.param.study, label="", size="small", margin=(4, 10, 10, 10), **WIDE
         )

@@ -76,6 +76,17 @@ def test_a_changed_setting_starts_afresh_with_none_of_the_old_points(open_tab, u
     assert epochs[0] == 0 and epochs == sorted(set(epochs))
 
 
+def test_a_click_right_after_a_change_loses_neither(open_tab, url):
+    tab = open_tab(url)
+    tab.page.get_by_role("button", name="Play").evaluate(
+        """(play) => {
+            [...Bokeh.documents[0].all_models].find((m) => m.label == "Your own loss").value = "TPR+TNR"
+            play.click()
+        }"""
+    )
+    tab.until("model('curves').data.tpr_2_validation.length > 3")
+
+
 def test_a_typed_formula_joins_and_a_bad_one_is_pointed_at(open_tab, url):
     tab = open_tab(url + "?data.source=glass")
     tab.sees("Positive validation rows")
