@@ -1,5 +1,5 @@
 """panel serve apps/explorer.py"""
 
-from imbalance_explorer.views.server import served_app
+from imbalance_explorer.app.views.server import served_app
 
 served_app().servable()

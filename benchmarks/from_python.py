@@ -16,7 +16,7 @@ from benchmarks.measure import extra, in_own_process, line, made_up, made_up_tab
 from benchmarks.thesis_sets import THESIS_SHAPES
 from imbalance_explorer.ensembles.folds import Split
 from imbalance_explorer.ensembles.members import members_from
-from imbalance_explorer.ensembles.training import grow_pool
+from imbalance_explorer.model.training import grow_pool
 from imbalance_explorer.report.document import Contents, report_html
 from tests.network.naive import problem
 

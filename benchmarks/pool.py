@@ -22,12 +22,12 @@ from threadpoolctl import threadpool_limits
 import imbalance_explorer as ie
 from benchmarks.thesis_sets import RESTRICTED
 from imbalance_explorer.ensembles.folds import Split
-from imbalance_explorer.ensembles.learners import seeded
 from imbalance_explorer.ensembles.members import members_from
 from imbalance_explorer.ensembles.rules import RULES, Standings
-from imbalance_explorer.ensembles.training import grow_pool
+from imbalance_explorer.learners.table import seeded
 from imbalance_explorer.metrics.table import METRICS, confusion
-from tests.ensembles.oracle import DESLIB
+from imbalance_explorer.model.training import grow_pool
+from tests.learners.oracle import DESLIB
 
 PAPER = {"best": (1, 0.746), "FS": (70, 0.712), "TB": (8, 0.752), "CD": (12, 0.749), "PB": (23, 0.730)}
 LEARNERS = [

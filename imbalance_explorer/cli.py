@@ -16,6 +16,8 @@ from typing import Any, NoReturn
 
 import click
 
+from imbalance_explorer.errors import InputError
+
 
 class _BadInput(click.ClickException):
     exit_code = 2
@@ -32,7 +34,7 @@ class _Commands(click.Group):
             _exit_now(130)
         except OSError as error:
             raise _BadInput(f'"{error.filename}": {error.strerror}.' if error.filename else str(error)) from error
-        except ValueError as error:
+        except InputError as error:
             setting = getattr(error, "setting", None)
             raise _BadInput(f"{error} Use --{setting}." if setting else str(error)) from error
 
@@ -62,7 +64,10 @@ _DATA_OPTIONS: dict[str, dict[str, Any]] = {
     },
     "drop": {"metavar": "COLUMN", "multiple": True, "help": "A column not to learn from. Repeat for several."},
     "keep": {"metavar": "COLUMN", "multiple": True, "help": "Keep a column that is left out by default."},
-    "groups": {"metavar": "COLUMN", "help": "A column whose rows stay on one side of every split."},
+    "groups": {"metavar": "COLUMN", "help": "A column whose rows stay on one side of every split. By default guessed."},
+    "no-groups": {"is_flag": True, "help": "Treat every row as a different person."},
+    "time": {"metavar": "COLUMN", "help": "When a row happened: the latest rows are the test. By default guessed."},
+    "no-time": {"is_flag": True, "help": "Split without regard to time."},
 }
 
 
@@ -71,7 +76,12 @@ def data_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_choices(**arguments: Any) -> None:
-        choices = {name: arguments.pop(name) for name in _DATA_OPTIONS}
+        choices = {name: arguments.pop(name) for name in (option.replace("-", "_") for option in _DATA_OPTIONS)}
+        for name in "groups", "time":
+            if choices.pop(f"no_{name}"):
+                if choices[name] is not None:
+                    raise click.UsageError(f"Give --{name} or --no-{name}, not both.")
+                choices[name] = False
         command(choices=choices, **arguments)
 
     for name, settings in reversed(_DATA_OPTIONS.items()):
@@ -112,8 +122,8 @@ def serve(data: str | None, choices: dict[str, Any], port: int, no_browser: bool
 
     DATA is a file or the name of a sample. Ctrl-C stops the app.
     """
+    from imbalance_explorer.app.views import server
     from imbalance_explorer.data.loading import load
-    from imbalance_explorer.views import server
 
     if data is None and any(choices.values()):
         raise click.UsageError("Options such as --target need DATA.")
@@ -122,7 +132,7 @@ def serve(data: str | None, choices: dict[str, Any], port: int, no_browser: bool
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
             raise
-        raise ValueError(f"Port {port} is in use. Choose another with --port.") from error
+        raise InputError(f"Port {port} is in use. Choose another with --port.") from error
     _exit_now(0)  # a visitor's pool may still be training
 
 
@@ -136,7 +146,7 @@ def report(data: str, choices: dict[str, Any], settings: str | None, output: str
 
     DATA is a file or the name of a sample. The report holds scores and labels, never feature values.
     """
-    from imbalance_explorer.state.reporting import write_report
+    from imbalance_explorer.app.state.reporting import write_report
 
     click.echo(write_report(data, output, settings, progress=True, **choices))
 
@@ -152,9 +162,9 @@ def predict(data: str, new_rows: str, choices: dict[str, Any], settings: str | N
 
     Columns are matched by name. The ensemble is the one that report describes for the same options.
     """
+    from imbalance_explorer.app.state.headless import chosen_ensemble, prepared
     from imbalance_explorer.data import loading
     from imbalance_explorer.plots.scorecard import in_words
-    from imbalance_explorer.state.headless import chosen_ensemble, prepared
 
     with _csv_output(output, [data, new_rows, settings]) as write:
         state = prepared(data, settings, **choices)
@@ -210,7 +220,7 @@ def compare(
         if study.runs.empty and study.stopped:
             raise KeyboardInterrupt
         if study.runs.empty:
-            raise ValueError(" ".join(study.notes[1:]))
+            raise InputError(" ".join(study.notes[1:]))
         if output:
             write(study.runs)
     click.echo(study)
@@ -223,12 +233,12 @@ def compare(
 @contextmanager
 def _csv_output(path: str | None, inputs: Iterable[str | None]) -> Iterator[Callable[[Any], object]]:
     """Check the path before the work, and write it whole or not at all."""
-    from imbalance_explorer.data.export import whole_file, write_csv
+    from imbalance_explorer.export import whole_file, write_csv
 
     if path is None:
         yield lambda frame: click.echo(write_csv(frame), nl=False)
         return
     if path.lower().endswith((".xlsx", ".xls", ".ods", ".parquet", ".gz", ".zip")):
-        raise ValueError(f'Cannot write "{path}": the output is CSV, which Excel opens too. End its name in .csv.')
+        raise InputError(f'Cannot write "{path}": the output is CSV, which Excel opens too. End its name in .csv.')
     with whole_file(path, filter(None, inputs)) as temporary:
         yield lambda frame: temporary.write_bytes(write_csv(frame))

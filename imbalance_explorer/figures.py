@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.ensembles.ensemble import Ensemble
-from imbalance_explorer.ensembles.pool import Pool
-from imbalance_explorer.ensembles.summary import Summary
 from imbalance_explorer.metrics.scorecard import Scorecard
+from imbalance_explorer.model.ensemble import Ensemble
+from imbalance_explorer.model.pool import Pool
+from imbalance_explorer.model.summary import Summary
 from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
 from imbalance_explorer.plots.dataset import balance, distributions
@@ -22,7 +22,7 @@ from imbalance_explorer.plots.plane import ParetoPlane
 from imbalance_explorer.plots.scorecard import ScoreCurves, in_words, rules_table, tiles
 from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
 from imbalance_explorer.plots.training import Curves, confusion_matrices, last_pictures
-from imbalance_explorer.studies.arguments import whole
+from imbalance_explorer.studies.arguments import whole_number
 from imbalance_explorer.studies.error_experiment import error_experiment
 from imbalance_explorer.studies.error_ratio import MINORITIES
 from imbalance_explorer.studies.live import LiveRun
@@ -49,7 +49,7 @@ def training(
     `settings` are the Train page's: `optimizer`, `hidden`, `l2`, `ratio` and `seed`.
     """
     run = LiveRun(data, [losses] if isinstance(losses, str) else list(losses), **settings)
-    marks = np.unique((whole("epochs", epochs) * np.linspace(0, 1, 100) ** 2).round().astype(int))
+    marks = np.unique((whole_number("epochs", epochs) * np.linspace(0, 1, 100) ** 2).round().astype(int))
     readings = list(run.readings(marks.tolist()))
     curves, labels = Curves(run.losses, metric, readings), [loss_named(loss).label for loss in run.losses]
     matrices = (tag("div", tag("h3", label), confusion_matrices(readings[-1], i)) for i, label in enumerate(labels))

@@ -11,6 +11,8 @@ import sklearn.neighbors  # noqa: F401  loads the BLAS and OpenMP libraries, so 
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
+from imbalance_explorer.errors import InputError
+
 Result = TypeVar("Result")
 Stopped = Callable[[], bool]
 _lock = Lock()
@@ -69,13 +71,13 @@ def on_dask(scheduler: str | None) -> Iterator[None]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise ValueError('A scheduler needs Dask. From the project\'s folder, run pip install ".[dask]".') from None
+        raise InputError('A scheduler needs Dask. From the project\'s folder, run pip install ".[dask]".') from None
     with Client(scheduler, timeout=10), parallel_config(backend="dask") as config:
         config["backend"].submit = partial(_submit, config["backend"].submit)
         try:
             yield
         except KilledWorker as error:  # Dask has already tried the task on other workers
-            raise ValueError("A Dask worker died on each try at one task. It may need more memory.") from error
+            raise InputError("A Dask worker died on each try at one task. It may need more memory.") from error
 
 
 def _submit(submit: Callable[..., Any], task: Any, callback: Callable[[Any], None]) -> Any:

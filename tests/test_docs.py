@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from imbalance_explorer.app.state import settings
+from imbalance_explorer.app.state.app import AppState
 from imbalance_explorer.cli import main
-from imbalance_explorer.state import settings
-from imbalance_explorer.state.app import AppState
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -38,15 +38,13 @@ COMMANDS = [
 @pytest.fixture(autouse=True)
 def like_the_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in "sample_data", "tests":
+    for name in "sample_data", "examples":
         Path(name).symlink_to(ROOT / name)
 
 
 @pytest.mark.parametrize("page", EXAMPLES)
 def test_a_page_s_python_runs_from_top_to_bottom(page):
-    names = {}
-    exec(compile("\n".join(EXAMPLES[page]), page, "exec"), names)
-    assert "ie" in names
+    exec(compile("\n".join(EXAMPLES[page]), page, "exec"), {})  # any exception fails it
 
 
 @pytest.mark.parametrize("line", COMMANDS)

@@ -6,11 +6,11 @@ from functools import cached_property
 import pandas as pd
 
 from imbalance_explorer.arrays import BoolArray, IntArray
-from imbalance_explorer.data.checks import check
-from imbalance_explorer.data.errors import quoted
+from imbalance_explorer.data.checks.quality import check
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.table import Table
 from imbalance_explorer.display import captioned_html
+from imbalance_explorer.errors import quoted
 
 
 @dataclass(frozen=True, eq=False, repr=False)

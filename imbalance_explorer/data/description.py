@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.data.errors import listed, quoted
+from imbalance_explorer.errors import listed, quoted
 
 
 def as_json(data: Dataset) -> dict[str, Any]:

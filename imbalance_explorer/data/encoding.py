@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from imbalance_explorer.arrays import FloatArray, IntArray
-from imbalance_explorer.data.errors import DataError
+from imbalance_explorer.data.calendar import Calendar
 from imbalance_explorer.data.limits import MAX_CATEGORIES
+from imbalance_explorer.errors import DataError
 
 _CHUNK = 250_000  # cells at a time: small enough to stay in cache, and never a second copy of the table
 _FARTHEST = 1e6  # standard deviations; a wilder value in a new row must not overflow a model
@@ -21,10 +22,13 @@ class Encoder:
 
     Numbers and dates are standardised. A gap becomes the column's mean, and a column that had gaps gains
     an indicator. Text becomes one indicator for each of its commonest values, whatever their case and
-    outer spaces; any other value sets none of them. `spread` may be a thread pool's `map`.
+    outer spaces; any other value sets none of them. `spread` may be a thread pool's `map`. `time` names the
+    column that says when a row happened, which gives way to its `Calendar` features.
     """
 
-    def __init__(self, X: Any, spread: Callable[..., Any] = map) -> None:
+    def __init__(self, X: Any, spread: Callable[..., Any] = map, time: str | None = None) -> None:
+        self._calendar = None if time is None else Calendar(X, time)
+        X = self._calendar.transform(X) if self._calendar else X
         self._names = [str(name) for name in getattr(X, "columns", range(X.shape[1]))]
         text = [] if _all_numbers(X) else [i for i in range(X.shape[1]) if _is_text(_column(X, i))]
         self._numeric = np.setdiff1d(np.arange(X.shape[1]), text) if text else np.arange(X.shape[1])
@@ -46,6 +50,7 @@ class Encoder:
 
     def transform(self, X: Any) -> FloatArray:
         """The rows as a float32 matrix of `width` columns."""
+        X = self._calendar.transform(X) if self._calendar else X
         encoded = np.zeros((len(X), self.width), np.float32)
         step = max(2 * _CHUNK // X.shape[1], 16384)
         for start in range(0, len(X), step):

@@ -11,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbalance_explorer.arrays import BoolArray, FloatArray
-from imbalance_explorer.data.errors import DataError
+from imbalance_explorer.errors import DataError
 
 
 class TableClassifier(ClassifierMixin, BaseEstimator):

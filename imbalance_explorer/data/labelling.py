@@ -1,38 +1,27 @@
 """From a table and the user's choices to a dataset."""
 
-from collections.abc import Iterable
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from imbalance_explorer.data.checks.groups import group_numbers
+from imbalance_explorer.data.checks.identifiers import screen
+from imbalance_explorer.data.checks.target import check_classes, choose_positive, find_column, guess_target, read_labels
+from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.data.errors import DataError, counted, listed, quoted
 from imbalance_explorer.data.findings import Finding
-from imbalance_explorer.data.groups import group_numbers
 from imbalance_explorer.data.limits import MAX_CATEGORIES, MAX_ENCODED_COLUMNS
-from imbalance_explorer.data.screening import screen
 from imbalance_explorer.data.table import Table
-from imbalance_explorer.data.target import check_classes, choose_positive, find_column, guess_target, read_labels
-
-Column = str | int
-Columns = Column | Iterable[Column] | None
+from imbalance_explorer.errors import DataError, counted, listed, quoted
 
 
-def label(
-    table: Table,
-    target: Column | None = None,
-    positive: object = None,
-    drop: Columns = (),
-    keep: Columns = (),
-    groups: Column | None = None,
-) -> Dataset:
+def label(table: Table, choices: Choices) -> Dataset:
+    target, groups = choices.target, choices.groups
     names = list(table.frame)
-    left_out = {find_column(names, column): "dropped on request" for column in _several(drop)}
-    kept = {find_column(names, column) for column in _several(keep)}
+    left_out = {find_column(names, column): "dropped on request" for column in choices.drop}
+    kept = {find_column(names, column) for column in choices.keep}
     if both := kept & left_out.keys():
         raise DataError(f"Column {quoted(min(both))} cannot be both dropped and kept.")
-    group_column = None if groups is None else find_column(names, groups)
+    group_column = None if groups is None or groups is False else find_column(names, groups)
     if group_column is not None:
         left_out[group_column] = "groups the rows"
     guessed = target is None and table.target is None
@@ -40,7 +29,7 @@ def label(
     if target in left_out:
         raise DataError(f"Column {quoted(target)} is the target, so it cannot be dropped or group the rows.")
 
-    wanted = _several(positive)
+    wanted = choices.positive
     check_classes(table, target, bool(wanted))
     classes, labels = read_labels(table.frame[target])
     chosen = choose_positive(labels, target, wanted)
@@ -77,12 +66,6 @@ def label(
         notes=(*(finding for finding in table.findings if finding.column not in ignored), *notes),
         lines=lines,
     )
-
-
-def _several(choice: object) -> list[Any]:
-    if choice is None:
-        return []
-    return list(choice) if isinstance(choice, Iterable) and not isinstance(choice, str) else [choice]
 
 
 def _check_features(X: pd.DataFrame, table: Table, left_out: dict[str, str]) -> None:

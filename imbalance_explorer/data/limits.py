@@ -1,6 +1,6 @@
 """How large a table may be."""
 
-from imbalance_explorer.data.errors import DataError
+from imbalance_explorer.errors import DataError
 
 MAX_BYTES = 600_000_000  # of a file, and again once it is unpacked
 MAX_ROWS = 5_000_000

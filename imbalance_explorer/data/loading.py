@@ -9,16 +9,17 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from imbalance_explorer.data.cells import label_key
-from imbalance_explorer.data.columns import typed
+from imbalance_explorer.data.choices import Choices, Column, Columns, Guessable, several
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.data.errors import DataError, DataWarning, listed, quoted
-from imbalance_explorer.data.labelling import Column, Columns, label
-from imbalance_explorer.data.numerals import COMMA, POINT
-from imbalance_explorer.data.reading import read_grid, read_table
+from imbalance_explorer.data.labelling import label
+from imbalance_explorer.data.reading.cells import label_key
+from imbalance_explorer.data.reading.columns import typed
+from imbalance_explorer.data.reading.files import read_grid, read_table
+from imbalance_explorer.data.reading.numerals import COMMA, POINT
 from imbalance_explorer.data.samples import SAMPLES, sample_table
 from imbalance_explorer.data.synthetic import SHAPES, synthetic
 from imbalance_explorer.data.table import Grid, Table
+from imbalance_explorer.errors import DataError, DataWarning, listed, quoted
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | pd.DataFrame
 
@@ -29,7 +30,8 @@ def load(
     positive: object = None,
     drop: Columns = (),
     keep: Columns = (),
-    groups: Column | None = None,
+    groups: Guessable = None,
+    time: Guessable = None,
 ) -> Dataset:
     """Load a sample by its name, a file by its path, or a DataFrame.
 
@@ -42,9 +44,13 @@ def load(
     drop
         Columns not to learn from.
     keep
-        Identifiers or constants to learn from, though they are left out by default.
+        Identifiers, constants or leaks to learn from, though they are left out by default.
     groups
         A column, such as a patient's number, whose rows must stay on one side of every split.
+        None guesses it, and False declines.
+    time
+        The column, of dates or numbers, that says when a row happened. Models are then tested on later rows
+        than they learn from. None guesses it, and False declines.
 
     Examples
     --------
@@ -52,7 +58,7 @@ def load(
     >>> data.X.shape, int(data.y.sum())
     ((214, 9), 29)
     """
-    return label(_table(source), target, positive, drop, keep, groups)
+    return label(_table(source), Choices(target, several(positive), several(drop), several(keep), groups, time))
 
 
 def _table(source: Source | Table) -> Table:

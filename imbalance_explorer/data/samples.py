@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from imbalance_explorer.data.errors import quoted
 from imbalance_explorer.data.findings import Finding
-from imbalance_explorer.data.reading import read_table
+from imbalance_explorer.data.reading.files import read_table
 from imbalance_explorer.data.table import Table
+from imbalance_explorer.errors import quoted
 
 
 @dataclass(frozen=True)

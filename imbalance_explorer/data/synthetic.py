@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from imbalance_explorer.arrays import BoolArray, FloatArray
+from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.data.errors import DataError, quoted
 from imbalance_explorer.data.labelling import label
 from imbalance_explorer.data.limits import check_shape
-from imbalance_explorer.data.reading import read_table
+from imbalance_explorer.data.reading.files import read_table
+from imbalance_explorer.errors import DataError, quoted
 
 Points = tuple[FloatArray, BoolArray]
 
@@ -78,4 +79,4 @@ def synthetic(shape: str, rows: int = 2000, ratio: float = 10.0, separation: flo
     X, y = SHAPES[shape].points(positives, rows - positives, separation, rng)
     frame = pd.DataFrame({"x1": X[:, 0], "x2": X[:, 1], "class": np.where(y, "positive", "negative")})
     table = read_table(frame.iloc[rng.permutation(rows)], shape)
-    return label(replace(table, target="class"), positive="positive")
+    return label(replace(table, target="class"), Choices(positive=("positive",)))

@@ -1,1 +1,1 @@
-"""A pool of classifiers, its Pareto front, and ensembles chosen from it."""
+"""Members' scores, their Pareto front, and the rules that choose among them."""

@@ -11,13 +11,13 @@ import numpy as np
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.data.encoding import Encoder
-from imbalance_explorer.data.errors import DataError
-from imbalance_explorer.data.splits import fold_numbers, holdout, independent_counts, related_rows
-from imbalance_explorer.ensembles.learners import Model
 from imbalance_explorer.ensembles.members import Member
-from imbalance_explorer.ensembles.sample import Sample
+from imbalance_explorer.errors import DataError, InputError
+from imbalance_explorer.learners.table import Model
+from imbalance_explorer.learners.training_rows import TrainingRows
 from imbalance_explorer.parallel import Stopped, never, run_tasks
 from imbalance_explorer.sampling.samplings import SAMPLINGS, Sampling
+from imbalance_explorer.validation.stratified import fold_numbers, holdout, independent_counts, related_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Split:
     @classmethod
     def of(cls, X: Any, y: BoolArray, groups: Any, folds: int, test_size: float, seed: int) -> "Split":
         if folds < 2 or not 0 <= test_size < 1:
-            raise ValueError("folds must be 2 or more, and test_size a share from 0 up to, not including, 1.")
+            raise InputError("folds must be 2 or more, and test_size a share from 0 up to, not including, 1.")
         units = related_rows(X, groups)
         needed = next(n for n in count(folds) if n - max(round(n * test_size), test_size > 0) >= folds)
         for name, found in zip(("positive", "negative"), independent_counts(y, units), strict=True):
@@ -76,7 +76,7 @@ class FoldTrainer:
         tasks = [partial(_encode, split, k) for k in range(split.folds)]
         encoded = sorted(run_tasks(tasks, n_jobs), key=lambda result: result[0])
         _, self.encoders, self._plain, self.unseen = zip(*encoded, strict=True)
-        self._samples: dict[tuple[Sampling, int], Sample | str] = {
+        self._samples: dict[tuple[Sampling, int], TrainingRows | str] = {
             (SAMPLINGS["none"], k): sample for k, sample in enumerate(self._plain)
         }
 
@@ -105,18 +105,18 @@ class FoldTrainer:
             yield Fitted(groups[place], k, result, failure)
 
 
-def _encode(split: Split, k: int) -> tuple[int, Encoder, Sample, FloatArray]:
+def _encode(split: Split, k: int) -> tuple[int, Encoder, TrainingRows, FloatArray]:
     """The fold's encoder and training rows; and the rows that it never sees: its own, then the test rows."""
     training = np.sort(np.delete(split.rows, split.fold_slices[k]))
     X = split.X.take(training, axis=0)
     encoder = Encoder(X)
     unseen = split.X.take(np.r_[split.rows[split.fold_slices[k]], split.test_rows], axis=0)
-    return k, encoder, Sample(encoder.transform(X), split.y[training]), encoder.transform(unseen)
+    return k, encoder, TrainingRows(encoder.transform(X), split.y[training]), encoder.transform(unseen)
 
 
-def _resample(place: int, sampling: Sampling, plain: Sample, seed: int) -> tuple[int, Sample | str]:
+def _resample(place: int, sampling: Sampling, plain: TrainingRows, seed: int) -> tuple[int, TrainingRows | str]:
     try:
-        return place, Sample(*sampling.resample(plain.X, plain.y, seed))
+        return place, TrainingRows(*sampling.resample(plain.X, plain.y, seed))
     except Exception as error:  # it may be the user's own sampler, and must not sink the pool
         return place, f"{sampling.label} failed: {error}"
 
@@ -124,8 +124,8 @@ def _resample(place: int, sampling: Sampling, plain: Sample, seed: int) -> tuple
 def _fit(
     place: int,
     k: int,
-    fit: Callable[[Sample, int], Model],
-    sample: Sample | str,
+    fit: Callable[[TrainingRows, int], Model],
+    sample: TrainingRows | str,
     seed: int,
     use: Callable[[Model], Any],
 ) -> tuple[int, int, Any, str | None]:

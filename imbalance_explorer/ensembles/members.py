@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from imbalance_explorer.arrays import BoolArray, FloatArray
-from imbalance_explorer.ensembles.learners import LEARNERS, PRESETS, REFERENCE, EstimatorModel, Learner, seeded
+from imbalance_explorer.errors import InputError
+from imbalance_explorer.learners.table import LEARNERS, PRESETS, REFERENCE, EstimatorModel, Learner, seeded
 from imbalance_explorer.sampling.samplings import SAMPLINGS, Rows, Sampling, apply_sampler
 
 
@@ -48,7 +49,7 @@ def members_from(learners: Any = None, samplings: Any = None) -> list[Member]:
         for name, sampling in on.items()
     }
     if not members:
-        raise ValueError("The pool is empty. Choose at least one learner and one sampling.")
+        raise InputError("The pool is empty. Choose at least one learner and one sampling.")
     return list(members.values())
 
 
@@ -66,7 +67,7 @@ def _named(items: Any) -> list[tuple[str, Any]]:
 
 def _known(table: dict[str, Any], name: str, kind: str) -> Any:
     if name not in table:
-        raise ValueError(f"Unknown {kind} {name!r}. Use one of {', '.join(table)}.")
+        raise InputError(f"Unknown {kind} {name!r}. Use one of {', '.join(table)}.")
     return table[name]
 
 
@@ -76,7 +77,7 @@ def _only(sampling: str) -> dict[str, Sampling]:
 
 def _own_learner(name: str, estimator: Any) -> Learner:
     if isinstance(estimator, type) or not (hasattr(estimator, "fit") and hasattr(estimator, "get_params")):
-        raise ValueError(f"{estimator!r} is neither a learner's name nor a scikit-learn classifier instance.")
+        raise InputError(f"{estimator!r} is neither a learner's name nor a scikit-learn classifier instance.")
     return Learner(name, "Your own", partial(EstimatorModel, estimator), cost=10)
 
 
@@ -84,7 +85,7 @@ def _sampling(name: str, item: Any) -> Sampling:
     if item is None or isinstance(item, str):
         return _known(SAMPLINGS, item or "none", "sampling")
     if isinstance(item, type) or not hasattr(item, "fit_resample"):
-        raise ValueError(f"{item!r} is neither a sampling's name nor an imbalanced-learn sampler instance.")
+        raise InputError(f"{item!r} is neither a sampling's name nor an imbalanced-learn sampler instance.")
     return Sampling(name, partial(_resample, item))
 
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.ensembles.folds import Split
-from imbalance_explorer.ensembles.learners import Model
 from imbalance_explorer.ensembles.members import Member
+from imbalance_explorer.errors import InputError
+from imbalance_explorer.learners.table import Model
 from imbalance_explorer.metrics.table import SCORE_METRICS, confusion
 
 SCALE = 60_000
@@ -43,7 +44,7 @@ def whole_scores(X: FloatArray, model: Model) -> IntArray:
     """The model's scores in whole parts of SCALE, with a row for each learner that shares it."""
     scores = np.atleast_2d(model.scores(X))
     if not np.isfinite(scores).all():
-        raise ValueError("It gave scores that are not numbers.")
+        raise InputError("It gave scores that are not numbers.")
     return np.rint(scores.clip(0, 1) * SCALE).astype(np.uint16)
 
 

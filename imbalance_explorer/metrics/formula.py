@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from imbalance_explorer.arrays import FloatArray
+from imbalance_explorer.errors import InputError
 from imbalance_explorer.metrics.program import OPERATIONS, run_each
 
 MAX_LENGTH = 300
@@ -34,7 +35,7 @@ _FUNCTIONS = {"sqrt": 1, "log": 1, "exp": 1, "abs": 1, "min": 2, "max": 2}
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 
 
-class FormulaError(ValueError):
+class FormulaError(InputError):
     """A formula that cannot be used. Where one place is at fault, the message points at it."""
 
 

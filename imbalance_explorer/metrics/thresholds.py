@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbalance_explorer.arrays import BoolArray, FloatArray
+from imbalance_explorer.errors import InputError
 from imbalance_explorer.metrics.calibration import Calibration
 from imbalance_explorer.metrics.ranking import counts_by_threshold
 from imbalance_explorer.metrics.table import metric_named
@@ -22,16 +23,16 @@ class Threshold:
         cls, default: float | str, threshold: float | str | None, cost_ratio: float | None, max_fpr: float | None
     ) -> "Threshold":
         if sum(choice is not None for choice in (threshold, cost_ratio, max_fpr)) > 1:
-            raise ValueError("Give only one of threshold, cost_ratio and max_fpr.")
+            raise InputError("Give only one of threshold, cost_ratio and max_fpr.")
         if cost_ratio is not None:
             if not 0 < cost_ratio < np.inf:
-                raise ValueError(f"cost_ratio, a miss's cost in false alarms, must be above 0, not {cost_ratio}.")
+                raise InputError(f"cost_ratio, a miss's cost in false alarms, must be above 0, not {cost_ratio}.")
             return cls(f"{float(cost_ratio)!r} * FN + FP")
         if max_fpr is not None and not 0 <= max_fpr <= 1:
-            raise ValueError(f"max_fpr must lie between 0 and 1, not {max_fpr}.")
+            raise InputError(f"max_fpr must lie between 0 and 1, not {max_fpr}.")
         aim = default if threshold is None else threshold
         if not isinstance(aim, str) and not 0 <= aim < np.inf:
-            raise ValueError(f"A threshold is a score from 0 to 1, or the name of a metric, not {aim}.")
+            raise InputError(f"A threshold is a score from 0 to 1, or the name of a metric, not {aim}.")
         if isinstance(aim, str) and aim != "prior":
             metric_named(aim)
         return cls(aim, max_fpr)

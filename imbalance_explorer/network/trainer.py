@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from imbalance_explorer.arrays import FloatArray
+from imbalance_explorer.errors import InputError
 from imbalance_explorer.network.epochs import run_epochs
 from imbalance_explorer.network.kernel import scratch_size
 from imbalance_explorer.network.losses import loss_named, sigmoid
@@ -56,10 +57,10 @@ class Trainer:
         threads: int = 1,
     ) -> None:
         if not (rows.positives and rows.negatives):
-            raise ValueError("Training needs rows of both classes.")
+            raise InputError("Training needs rows of both classes.")
         size, units = len(start.weights), start.hidden
         if size != units * (rows.features + 2) + 1:
-            raise ValueError(f"The starting network was not made for {rows.features} features.")
+            raise InputError(f"The starting network was not made for {rows.features} features.")
         self.loss, chosen = loss_named(loss), optimizer_named(optimizer)
         self.network = Network(start.weights.astype(np.float32), units)
         self.gradient = np.zeros(size, np.float32)  # the latest epoch's, penalty included

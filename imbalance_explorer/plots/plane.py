@@ -8,8 +8,8 @@ from bokeh.events import DoubleTap, Tap
 from bokeh.models import BoxAnnotation, ColumnDataSource, CustomJS, HoverTool, Range1d
 from markupsafe import Markup
 
-from imbalance_explorer.ensembles.ensemble import Ensemble
-from imbalance_explorer.ensembles.pool import Pool
+from imbalance_explorer.model.ensemble import Ensemble
+from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.plots.markup import joined, keys, note, table, tag
 from imbalance_explorer.plots.style import ACCENT, NEUTRAL, POSITIVE, new_figure
 
@@ -143,4 +143,4 @@ def member_table(pool: Pool) -> Markup:
 
 
 def cut_short(pool: Pool | None) -> Markup:
-    return note("" if not pool or pool.whole else f"Only {pool.finished} of {pool.planned} members were trained.")
+    return note("" if not pool or pool.is_complete else f"Only {pool.finished} of {pool.planned} members were trained.")

@@ -8,11 +8,11 @@ import pandas as pd
 from bokeh.models import ColumnDataSource
 from markupsafe import Markup
 
-from imbalance_explorer.ensembles.pool import Pool
 from imbalance_explorer.metrics.calibration import reliability
 from imbalance_explorer.metrics.ranking import counts_by_threshold
 from imbalance_explorer.metrics.scorecard import LABELS, Scorecard
 from imbalance_explorer.metrics.table import METRICS
+from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.plots.markup import bullets, confusion_matrix, joined, table, tag
 from imbalance_explorer.plots.style import ACCENT, NEUTRAL, POSITIVE, new_figure
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from imbalance_explorer.ensembles.ensemble import Ensemble
-from imbalance_explorer.ensembles.pool import EmptySelection, Pool
 from imbalance_explorer.ensembles.rules import RULES
 from imbalance_explorer.ensembles.scored import SCALE
 from imbalance_explorer.metrics.program import OPERATIONS
 from imbalance_explorer.metrics.table import METRICS
+from imbalance_explorer.model.ensemble import Ensemble
+from imbalance_explorer.model.pool import EmptySelection, Pool
 from imbalance_explorer.plots.markup import joined, note, tag
 from imbalance_explorer.plots.plane import member_table
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbalance_explorer.arrays import BoolArray, FloatArray
+from imbalance_explorer.errors import InputError
 from imbalance_explorer.network.losses import sigmoid
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network
@@ -43,7 +44,7 @@ class RAMOBoost:
         self._X, self._y = X, y
         self._label, size = minority(y)
         if size == 0:
-            raise ValueError("RAMOBoost needs rows of both classes.")
+            raise InputError("RAMOBoost needs rows of both classes.")
         self._rare, self._common = np.flatnonzero(y == self._label), np.flatnonzero(y != self._label)
         self._extra = len(y) - 2 * size if percent is None else size * percent // 100
         delta = (y[nearest_others(X, self._rare, k1)] != self._label).sum(axis=1)

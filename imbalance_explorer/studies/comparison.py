@@ -13,10 +13,10 @@ import pandas as pd
 from joblib import effective_n_jobs
 from tqdm import tqdm
 
-from imbalance_explorer.data.errors import DataWarning
+from imbalance_explorer.errors import DataWarning, InputError
 from imbalance_explorer.parallel import Stopped, never, run_tasks
-from imbalance_explorer.studies.arguments import whole
-from imbalance_explorer.studies.entrants import Datasets, by_name, expected_work, thesis_percent
+from imbalance_explorer.studies.arguments import whole_number
+from imbalance_explorer.studies.datasets import Datasets, by_name, expected_work, thesis_percent
 from imbalance_explorer.studies.methods import default_methods, method_named
 from imbalance_explorer.studies.protocol import Candidate, Protocol, protocol_from
 from imbalance_explorer.studies.selection import choose, protocol_splits
@@ -66,10 +66,10 @@ class Comparison:
         }
         self._methods = {name: method_named(name) for names in self.methods.values() for name in names}
         effective_n_jobs(n_jobs)  # refuses 0 now, not once for every dataset
-        self._n_jobs, self._random_state = n_jobs, whole("random_state", random_state, least=0)
+        self._n_jobs, self._random_state = n_jobs, whole_number("random_state", random_state, least=0)
         self.datasets = by_name(datasets)
         self._percents = {name: thesis_percent(data) for name, data in self.datasets.items()}
-        self._percents |= {name: whole("smote_percent", n) for name, n in (smote_percent or {}).items()}
+        self._percents |= {name: whole_number("smote_percent", n) for name, n in (smote_percent or {}).items()}
 
     def run(self, stopped: Stopped = never) -> Generator[Progress, None, None]:
         """Yield at the start, after every split and after every dataset. The last `Progress` has the result.
@@ -97,7 +97,7 @@ class Comparison:
                     done += work[name]
                 except _Stopped:
                     break
-                except ValueError as error:  # the settings were checked, so this is about the dataset
+                except InputError as error:  # the settings were checked, so this is about the dataset
                     skipped[name], work[name] = str(error), 0
                 studies = self._studies(runs, skipped)
                 yield progress(name)
@@ -225,7 +225,7 @@ class _Stopped(Exception):
 
 def _names(kind: str, names: str | Sequence[str]) -> list[str]:
     if not (distinct := [names] if isinstance(names, str) else list(dict.fromkeys(names))):
-        raise ValueError(f"Give at least one {kind}.")
+        raise InputError(f"Give at least one {kind}.")
     return distinct
 
 

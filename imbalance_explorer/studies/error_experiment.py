@@ -6,6 +6,7 @@ from itertools import product
 
 import pandas as pd
 
+from imbalance_explorer.errors import InputError
 from imbalance_explorer.studies.error_ratio import MINORITIES, error_ratio
 
 
@@ -25,7 +26,7 @@ def error_experiment(
     minorities: tuple[int, ...] = MINORITIES, separation: float = 2.0, optimizer: str = "modified_rprop", seed: int = 0
 ) -> ErrorExperiment:
     if not minorities:
-        raise ValueError("Choose at least one minority size.")
+        raise InputError("Choose at least one minority size.")
     runs = product(("cross_entropy", "weighted_cross_entropy"), {optimizer, "rprop"}, minorities)
     return ErrorExperiment(
         minorities, separation, optimizer, seed, {run: error_ratio(*run, seed, separation) for run in runs}

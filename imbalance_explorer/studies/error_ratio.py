@@ -5,10 +5,11 @@ import pandas as pd
 
 from imbalance_explorer.arrays import BoolArray, FloatArray
 from imbalance_explorer.data.synthetic import gaussian_points
+from imbalance_explorer.errors import InputError
 from imbalance_explorer.network.losses import ratio_of_errors
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
-from imbalance_explorer.studies.arguments import whole
+from imbalance_explorer.studies.arguments import whole_number
 
 MAJORITY = 200
 MINORITIES = (5, 50, 100, 200)
@@ -19,11 +20,11 @@ def two_gaussians(
     minority: int = MAJORITY, random_state: int = 0, separation: float = 2.0
 ) -> tuple[FloatArray, BoolArray]:
     """The experiment's points and labels (figure 3.2). A smaller minority is part of a larger one."""
-    if whole("minority", minority) > MAJORITY:
-        raise ValueError(f"minority can be at most the majority's {MAJORITY} points, not {minority}.")
+    if whole_number("minority", minority) > MAJORITY:
+        raise InputError(f"minority can be at most the majority's {MAJORITY} points, not {minority}.")
     if not 0 <= separation <= 1000:
-        raise ValueError(f"separation must lie between 0 and 1000, not {separation}.")
-    rng = np.random.default_rng(whole("random_state", random_state, least=0))
+        raise InputError(f"separation must lie between 0 and 1000, not {separation}.")
+    rng = np.random.default_rng(whole_number("random_state", random_state, least=0))
     X, y = gaussian_points(MAJORITY, MAJORITY, separation, rng)
     kept = ~y | (np.cumsum(y) <= minority)
     return X[kept], y[kept]
@@ -68,7 +69,7 @@ def cross_entropy_terms(class_ratio: float | None = None) -> pd.DataFrame:
     (figure 3.4 has 0.2).
     """
     if class_ratio is not None and not 0 < class_ratio < np.inf:
-        raise ValueError(f"class_ratio must be above 0, not {class_ratio}.")
+        raise InputError(f"class_ratio must be above 0, not {class_ratio}.")
     lam, q = (1, 1) if class_ratio is None else (1 + 1 / class_ratio, 1 + class_ratio)
     output = np.linspace(0.005, 0.995, 199)
     terms = {"positive": -lam * np.log(output), "negative": -q * np.log(1 - output)}

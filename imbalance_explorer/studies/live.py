@@ -11,11 +11,11 @@ import pandas as pd
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.encoding import Encoder
-from imbalance_explorer.data.splits import holdout, related_rows, thin_to_ratio
 from imbalance_explorer.network.losses import ratio_of_errors, sigmoid
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
 from imbalance_explorer.parallel import blas_on_one_core
+from imbalance_explorer.validation.stratified import holdout, related_rows, thin_to_ratio
 
 PARTS = ("training", "validation")
 HISTOGRAM_BINS = 20

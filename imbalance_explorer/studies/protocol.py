@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple
 
-from imbalance_explorer.studies.arguments import real, several, whole
+from imbalance_explorer.errors import InputError
+from imbalance_explorer.studies.arguments import real, several, whole_number
 
 
 class Candidate(NamedTuple):
@@ -31,12 +32,12 @@ class Protocol:
     copies_together: bool = True
 
     def __post_init__(self) -> None:
-        whole("repeats", self.repeats)
-        whole("folds", self.folds, least=2)
-        whole("epochs", self.epochs)
+        whole_number("repeats", self.repeats)
+        whole_number("folds", self.folds, least=2)
+        whole_number("epochs", self.epochs)
         if not 0 < real("test_size", self.test_size) < 1:
-            raise ValueError(f"test_size must lie between 0 and 1, not {self.test_size}.")
-        object.__setattr__(self, "hidden", several("hidden", self.hidden, whole))
+            raise InputError(f"test_size must lie between 0 and 1, not {self.test_size}.")
+        object.__setattr__(self, "hidden", several("hidden", self.hidden, whole_number))
         object.__setattr__(self, "l2", several("l2", self.l2, real))
 
     @property
@@ -62,6 +63,6 @@ PRESETS = {
 def protocol_from(preset: str | Protocol, **changes: Any) -> Protocol:
     """The preset of that name, or the given protocol, with the changes that are not None."""
     if isinstance(preset, str) and preset not in PRESETS:
-        raise ValueError(f"Unknown preset {preset!r}. Use one of {', '.join(PRESETS)}.")
+        raise InputError(f"Unknown preset {preset!r}. Use one of {', '.join(PRESETS)}.")
     protocol = PRESETS[preset].protocol if isinstance(preset, str) else preset
     return replace(protocol, **{name: value for name, value in changes.items() if value is not None})

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from imbalance_explorer.data.errors import counted
 from imbalance_explorer.display import captioned_html
+from imbalance_explorer.errors import InputError, counted
 
 # With fewer, even a method that wins on every dataset fails a sign test at α = 0.1 (2 / 2⁴ = 0.125).
 MIN_DATASETS = 5
@@ -107,7 +107,7 @@ def rank_methods(
     """
     means = _checked(means, control)
     if not 0 < alpha < 1:
-        raise ValueError(f"alpha must lie between 0 and 1, not {alpha}.")
+        raise InputError(f"alpha must lie between 0 and 1, not {alpha}.")
     n, k = means.shape
     # Means that differ only by the order of their sums are ties.
     tied = means.map(lambda mean: float(f"{mean:.12g}"))
@@ -132,10 +132,10 @@ def rank_methods(
 def _checked(means: pd.DataFrame, control: str | None) -> pd.DataFrame:
     means = pd.DataFrame(means)
     if len(means) < 1 or means.shape[1] < 2 or not means.columns.is_unique:
-        raise ValueError("Ranking needs a row for each dataset, and two or more distinctly named methods.")
+        raise InputError("Ranking needs a row for each dataset, and two or more distinctly named methods.")
     for name, column in means.items():
         if column.dtype.kind not in "iuf" or column.isna().any():
-            raise ValueError(f"Every method needs a number for every dataset, and {name!r} lacks some.")
+            raise InputError(f"Every method needs a number for every dataset, and {name!r} lacks some.")
     if control is not None and control not in means:
-        raise ValueError(f"The control {control!r} is not one of {', '.join(map(str, means))}.")
+        raise InputError(f"The control {control!r} is not one of {', '.join(map(str, means))}.")
     return means

@@ -4,10 +4,10 @@ import numpy as np
 
 from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.data.errors import DataError
-from imbalance_explorer.data.splits import fold_numbers, holdout, related_rows
+from imbalance_explorer.errors import DataError
 from imbalance_explorer.studies.protocol import Protocol
 from imbalance_explorer.studies.trials import Split
+from imbalance_explorer.validation.stratified import fold_numbers, holdout, related_rows
 
 
 def protocol_splits(data: Dataset, protocol: Protocol, random_state: int) -> tuple[list[Split], list[Split]]:

@@ -6,7 +6,7 @@ import pytest
 from sklearn.preprocessing import StandardScaler
 
 from imbalance_explorer.data.encoding import Encoder
-from imbalance_explorer.data.errors import DataError
+from imbalance_explorer.errors import DataError
 
 
 @pytest.mark.parametrize("spread", [map, ThreadPoolExecutor(2).map], ids=["plain", "threads"])

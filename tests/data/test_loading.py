@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from imbalance_explorer.data.errors import ChoiceNeeded, DataError
 from imbalance_explorer.data.loading import load
+from imbalance_explorer.errors import ChoiceNeeded, DataError
 
 ROWS = 400
 Y = np.arange(ROWS) < 80

@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
-from imbalance_explorer.data.errors import DataError, DataWarning
 from imbalance_explorer.data.loading import load, new_rows
+from imbalance_explorer.errors import DataError, DataWarning
 
 DATA = load(
     b"id;price;doors;day;class\n1;1.200,5;2;31/01/2024;no\n2;3,5;5more;01/02/2024;yes\n3;7;5more;05/02/2024;no\n"

@@ -6,8 +6,8 @@ import pytest
 from sklearn.metrics import f1_score, roc_auc_score
 
 import imbalance_explorer as ie
-from imbalance_explorer.data.errors import DataWarning
 from imbalance_explorer.data.synthetic import synthetic
+from imbalance_explorer.errors import DataWarning
 from imbalance_explorer.parallel import on_dask
 from imbalance_explorer.studies import comparison
 from imbalance_explorer.studies.comparison import Comparison

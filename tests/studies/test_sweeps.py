@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import imbalance_explorer as ie
-from imbalance_explorer.data.splits import holdout
 from imbalance_explorer.data.synthetic import synthetic
 from imbalance_explorer.studies.sweeps import default_ratios, sweep
+from imbalance_explorer.validation.stratified import holdout
 
 DATA = synthetic("gaussians", rows=1500, ratio=9, separation=1.5)
 

@@ -1,0 +1,1 @@
+"""The interactive app: its state, and the Panel views on it."""

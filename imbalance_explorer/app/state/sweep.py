@@ -1,0 +1,49 @@
+"""The state of the Compare page's ratio sweep."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import param
+
+from imbalance_explorer.app.state.data import DataState
+from imbalance_explorer.app.state.jobs import Jobs
+from imbalance_explorer.app.state.page import PageState, choice, numbers
+from imbalance_explorer.data.loading import load
+from imbalance_explorer.data.samples import SAMPLES
+from imbalance_explorer.network.losses import LOSSES
+from imbalance_explorer.parallel import Stopped
+from imbalance_explorer.studies.sweeps import THESIS_RATIOS, Sweep, sweep
+
+CURRENT = {"current": "The dataset on the Data page"}
+_QUICK_CELLS = 300_000  # a sweep on less takes a second or two, and need not queue
+
+
+class SweepState(PageState):
+    SAVED = ("source", "loss", "formula", "ratios", "seeds")
+
+    source = choice({name: SAMPLES[name].title for name in THESIS_RATIOS} | CURRENT, "satimage", "Data")
+    loss = choice({key: loss.label for key, loss in LOSSES.items() if key != "cross_entropy"}, "g_mean", "Loss")
+    formula = param.String("", label="Or your own loss")
+    ratios = param.String("", label="Ratios")
+    seeds = param.Integer(3, bounds=(1, 20), label="Seeds")
+
+    sweep = param.Parameter(None)
+
+    def __init__(self, jobs: Jobs, data: DataState) -> None:
+        super().__init__(jobs)
+        self.data = data
+        self.param.watch(self.invalidate, list(self.SAVED))
+        data.param.watch(lambda _: self.invalidate() if self.source == "current" else None, "dataset")
+
+    def clear(self) -> None:
+        self.sweep = None
+
+    def refresh(self) -> None:
+        source, current = self.source, self.data.dataset
+        settings: Any = self.formula.strip() or self.loss, numbers(self.ratios, "ratios"), self.seeds
+
+        def work(stopped: Stopped) -> Iterator[Sweep]:
+            yield sweep(current if source == "current" else load(source), *settings, stopped=stopped)
+
+        heavy = self.seeds > 5 or (source == "current" and current.X.size > _QUICK_CELLS)
+        self._start("Sweeping…", work, lambda done: self.param.update(sweep=done), lane="heavy" if heavy else "light")

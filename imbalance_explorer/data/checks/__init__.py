@@ -1,0 +1,1 @@
+"""Findings about a table, and guesses at its target, groups and time."""

@@ -1,0 +1,1 @@
+"""What a pool's members are made from."""

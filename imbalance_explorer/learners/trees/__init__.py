@@ -1,0 +1,1 @@
+"""Decision trees as plain arrays, and the learners that grow them."""

@@ -1,0 +1,1 @@
+"""What users hold: the pool, the chosen ensemble and the fitted model."""

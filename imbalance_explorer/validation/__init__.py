@@ -1,0 +1,1 @@
+"""Plans that say which rows train a model and which score it."""

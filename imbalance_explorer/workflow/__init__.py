@@ -1,0 +1,1 @@
+"""One frozen recipe, from data choices to a decision, and running it."""

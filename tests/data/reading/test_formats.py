@@ -1,0 +1,174 @@
+"""Every format gives the table that was saved, and what is no table is refused by its cause."""
+
+import gzip
+import io
+import zipfile
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from imbalance_explorer.data import limits
+from imbalance_explorer.data.loading import load
+from imbalance_explorer.data.reading.files import read_table
+from imbalance_explorer.data.samples import SAMPLES, sample_path
+from imbalance_explorer.errors import DataError
+from tests.shared_data import shared_file
+
+FRAME = pd.DataFrame(
+    {
+        "size": [1.5, np.nan, 1234.5, 1.234],
+        "count": [1, 5, 3, 7],
+        "day": pd.to_datetime(["2024-01-02", "2024-03-31", None, "2023-12-01"]).as_unit("us"),
+        "class": ["no", "no", "yes", "no"],
+    }
+)
+CSV = FRAME.to_csv(index=False).encode()
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def workbook(frame=FRAME):
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="openpyxl") as book:
+        pd.DataFrame({"notes": ["about"]}).to_excel(book, sheet_name="Notes", index=False)
+        frame.to_excel(book, sheet_name="Data", index=False, startrow=2, startcol=1)
+        book.sheets["Data"]["A1"] = "A title"
+    return buffer.getvalue()
+
+
+ARFF = b"""% a comment
+@RELATION things
+@attribute size integer
+@attribute 'count' numeric
+@attribute day date "yyyy-MM-dd"
+@attribute class {no, yes}
+@data
+1.5,1,2024-01-02,no
+?,5,2024-03-31,no
+1234.5,3,?,'yes'
+1.234,7,2023-12-01,no
+"""
+FORMATS = {
+    "csv": CSV,
+    "gzip": gzip.compress(CSV),
+    "zip": zipped({"a/t.csv": CSV, "__MACOSX/a/._t.csv": b"\0", "README.txt": b"about"}),
+    "excel": workbook(),
+    "zipped excel": zipped({"t.xlsx": workbook()}),
+    "parquet": FRAME.to_parquet(),
+    "arff": ARFF,
+}
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_content_alone_gives_the_saved_table(form):
+    pd.testing.assert_frame_equal(read_table(FORMATS[form]).frame, FRAME, check_dtype=False)
+
+
+def test_a_workbooks_whole_numbers_are_integers_as_a_csvs_are():
+    pd.testing.assert_frame_equal(read_table(workbook()).frame, read_table(CSV).frame)
+
+
+def test_keel_declares_its_target_categories_and_gaps():
+    data = load(
+        b"@relation r\n@attribute Kind {p, n}\n@attribute Code{1, 2}\n@attribute Size real[0.0, 9.0]\n"
+        b"@inputs Code, Size\n@outputs Kind\n@data\np, 1, 0.5\nn, 2, <null>\n\nn, 1, 2.5"
+    )
+    assert (data.target, data.target_guessed, data.y.tolist()) == ("Kind", False, [True, False, False])
+    assert data.X["Code"].tolist() == ["1", "2", "1"]
+    np.testing.assert_array_equal(data.X["Size"], [0.5, np.nan, 2.5])
+
+
+def test_a_workbooks_true_numbers_survive_decimal_commas_typed_beside_them():
+    frame = pd.DataFrame({"a": [1.234, "2,5", 3.0], "b": [1.234, "", 5.678], "c": datetime(2024, 1, 2)})
+    read = read_table(workbook(frame)).frame
+    np.testing.assert_array_equal(read[["a", "b"]].T, [[1.234, 2.5, 3], [1.234, np.nan, 5.678]])
+
+
+def test_the_name_of_an_upload_is_never_opened(tmp_path):
+    (other := tmp_path / "other.csv").write_text("secret,class\n1,a\n2,b\n")
+    assert list(read_table(CSV, str(other)).frame) == list(FRAME)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b" \n\n", "empty"),
+        (b"a,b,class\n", "no rows"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "picture"),
+        (CSV * 20 + b"\0\0", "Line 101 holds a zero byte"),
+        (b'[{"a": 1}]', "JSON"),
+        (gzip.compress(CSV)[:-12], "cut short"),
+        (FRAME.to_parquet()[:-20], "cut short"),
+        (workbook()[:-200], "cut short"),
+        (zipped({"train.csv": CSV, "test.csv": CSV}), 'several files: "train.csv", "test.csv"'),
+        (ARFF.replace(b"'yes'", b"maybe"), "line 10"),
+        (b"a,b,class\n" + b"1,5,2,5,x\n3,5,4,5,y\n" * 5, "3 names, but the rows have 5"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_table_is_refused_by_its_cause(content, cause):
+    with pytest.raises(DataError, match=cause):
+        read_table(content)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda text: zipped({"t.csv": text})])
+def test_the_size_limit_holds_once_unpacked(pack, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 10_000)
+    with pytest.raises(DataError, match="larger than the limit"):
+        read_table(pack(CSV * 1000))
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_the_row_limit_holds_in_every_format(form, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 3)
+    with pytest.raises(DataError, match="rows, and the limit is 3"):
+        read_table(FORMATS[form])
+
+
+def test_limits_allow_what_users_bring():
+    limits.check_shape(3_000_000, 31)
+    limits.check_bytes(500 * 2**20)
+
+
+def test_encoded_columns_are_counted_by_the_commonest_categories():
+    words = [f"w{i % 40}" for i in range(200)]
+    frame = pd.DataFrame({f"c{j}": words for j in range(63)} | {"class": np.arange(200) % 5 == 0})
+    assert load(frame, drop="c0").X.shape[1] == 62  # 62 × 32 = 1,984
+    with pytest.raises(DataError, match="2,016 encoded columns"):
+        load(frame)
+
+
+@pytest.mark.parametrize(
+    ("file", "choices", "shape", "positives"),
+    [
+        ("wild/abalone9-18.dat", {}, (731, 8), 42),
+        ("wild/credit-g.arff", {}, (1000, 20), 300),
+        ("wild/pc1.arff", {}, (1109, 21), 77),
+        ("wild/hypothyroid.data", {"target": 0}, (3163, 25), 151),
+        ("wild/yeast.data", {"target": -1, "positive": "ME2"}, (1484, 8), 51),
+        ("wild/bank-additional.csv", {}, (4118, 20), 451),
+        ("wild/Bank_Personal_Loan_Modelling.xlsx", {"target": "Personal Loan"}, (5000, 12), 480),
+        ("restricted/Russian_data.csv", {"target": "B5", "drop": ["B4", "B6"]}, (2457, 55), 456),
+        ("restricted/pid.csv", {}, (768, 8), 268),
+    ],
+)
+def test_published_files_load_with_their_known_counts(file, choices, shape, positives):
+    data = load(shared_file(f"data/{file}"), **choices)
+    assert (data.X.shape, data.y.sum()) == (shape, positives)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_is_what_pandas_reads_less_its_constant_columns(name):
+    expected = pd.read_csv(sample_path(name))
+    data = load(name)
+    np.testing.assert_array_equal(data.y, expected.pop("class") == "positive")
+    pd.testing.assert_frame_equal(data.X, expected.loc[:, expected.nunique() > 1], check_dtype=False)

@@ -1,0 +1,188 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import LocalCluster
+from imblearn.over_sampling import BorderlineSMOTE
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.svm import LinearSVC
+
+import imbalance_explorer as ie
+from imbalance_explorer.ensembles.folds import Split
+from imbalance_explorer.ensembles.members import members_from
+from imbalance_explorer.ensembles.rules import RULES
+from imbalance_explorer.model.summary import VERDICT, Summary
+from imbalance_explorer.model.training import grow_pool
+from imbalance_explorer.parallel import on_dask
+
+FEW = ["logistic_regression", "random_forest", "knora_u", "network_g_mean"]
+
+
+def table(rows, positives, gap=1.0, seed=0, **columns):
+    y = np.arange(rows) < positives
+    X = np.random.default_rng(seed).normal(size=(rows, 4)) + gap * y[:, None]
+    frame = pd.DataFrame(X, columns=[*"abcd"]).assign(**columns, target=np.where(y, "yes", "no"))
+    return ie.load(frame, positive="yes", groups="patient" if "patient" in columns else None)
+
+
+@pytest.fixture(scope="module")
+def credit():
+    return ie.load("german_credit")
+
+
+@pytest.fixture(scope="module")
+def pool(credit):
+    return ie.train_pool(credit)
+
+
+def test_the_papers_pool_is_70_and_the_default_adds_the_networks(pool):
+    assert len(members_from("paper")) == 70
+    assert (len(pool.table), pool.failures, (pool.table["family"] == "Networks").sum()) == (75, {}, 5)
+
+
+def test_a_member_scores_the_same_alone_and_on_any_number_of_workers(pool, credit):
+    names = [
+        "ola+smote",
+        "extra_trees+adasyn",
+        "calibrated_adaboost+tomek",
+        "network_f1+none",
+        "logistic_regression+smote",
+    ]
+    pd.testing.assert_frame_equal(ie.train_pool(credit, names, n_jobs=1).scores, pool.scores[names])
+
+
+def test_dask_gives_the_same_scores(pool, credit):
+    cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with cluster, on_dask(cluster.scheduler_address):
+        scores = ie.train_pool(credit, FEW).scores
+    pd.testing.assert_frame_equal(scores, pool.scores[scores.columns])
+
+
+def test_test_rows_touch_nothing_but_the_test_scores(pool, credit):
+    X = credit.X.copy()
+    X.loc[pool.split.test_rows, "duration"] *= 1000
+    X.loc[pool.split.test_rows, "purpose"] = "only in the test rows"
+    changed = ie.train_pool(replace(credit, X=X), FEW)
+    pd.testing.assert_frame_equal(changed.scores, pool.scores[changed.scores.columns])
+
+
+def test_a_folds_labels_do_not_choose_its_own_members_or_threshold(pool):
+    from imbalance_explorer.ensembles.scored import Scored
+
+    split, first = pool.split, pool.split.fold_slices[0]
+    y = split.y.copy()
+    y[split.rows[first]] = y[split.rows[first]][::-1]
+    other = replace(split, y=y)
+    scored = [
+        Scored.of(s.member, other, [np.r_[s.out_of_fold[f], s.test] for f in split.fold_slices]) for s in pool.scored
+    ]
+    for rule in RULES:
+        before, after = (p.select(rule, threshold="f1") for p in (pool, replace(pool, split=other, scored=scored)))
+        np.testing.assert_array_equal(before.validation.called[first], after.validation.called[first])
+        np.testing.assert_array_equal(before.validation.probabilities[first], after.validation.probabilities[first])
+
+
+def test_shuffled_labels_score_at_chance():
+    pools = [ie.train_pool(table(1000, 200, gap=0, seed=seed), test_size=0.5) for seed in range(3)]
+    for rule in RULES:
+        chosen = [pool.select(rule, t=0.7) for pool in pools]
+        for part in "test", "validation":
+            assert np.mean([getattr(c, part)["balanced_accuracy"] for c in chosen]) == pytest.approx(0.5, abs=0.045)
+
+
+@pytest.mark.parametrize("tie", ["copies", "groups"])
+def test_related_rows_cannot_vouch_for_each_other(tie):
+    rng = np.random.default_rng(0)
+    X, y, patient = rng.normal(size=(300, 4)), rng.random(300) < 0.3, np.arange(1500) % 300
+    frame = pd.DataFrame(X[patient] + (tie == "groups") * rng.normal(0, 0.01, (1500, 4)), columns=[*"abcd"])
+    frame = frame.assign(target=y[patient], **({"patient": patient} if tie == "groups" else {}))
+    chosen = ie.train_pool(ie.load(frame, groups="patient" if tie == "groups" else None), "random_forest+none").select()
+    assert max(chosen.validation["roc_auc"], chosen.test["roc_auc"]) < 0.7  # 1.0 if they are split apart
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        table(200, 4, gap=3),
+        table(200, 8),
+        table(200, 30, gap=50),
+        table(200, 99),
+        table(200, 170),
+        table(200, 30, e=[np.nan, 1.5, 2.5, 4] * 50, kind=["a", "b", None, "c"] * 49 + [*"wxyz"]),
+    ],
+    ids=["4 positives", "8 positives", "separable", "nearly balanced", "positive majority", "gaps and categories"],
+)
+def test_awkward_data_trains_every_member(data):
+    pool = ie.train_pool(data)
+    assert (len(pool.table), pool.failures) == (75, {})
+    assert pool.select().validation["roc_auc"] > 0.6
+
+
+def test_too_few_positives_says_how_many_are_needed():
+    with pytest.raises(ie.DataError, match="needs at least 4 positive rows, and there are 3"):
+        ie.train_pool(table(100, 3))
+
+
+def test_own_estimators_and_samplers_join_and_a_failure_is_listed():
+    members = {"bayes": GaussianNB(), "svm": LinearSVC(), "counts": MultinomialNB()}
+    pool = ie.train_pool(table(300, 50), members, samplings=["none", BorderlineSMOTE()])
+    assert list(pool.table.index) == [f"{a}+{b}" for a in ("bayes", "svm") for b in ("none", "BorderlineSMOTE")]
+    assert "Negative values" in pool.failures["counts+none"]
+    assert pool.table["g_mean"].min() > 0.6
+
+
+def test_two_estimators_of_one_class_are_two_members():
+    assert len(ie.train_pool(table(100, 30), [LogisticRegression(), LogisticRegression(C=0.01)]).table) == 2
+
+
+@pytest.mark.parametrize("steps", [1, 3, 6], ids=["at once", "before resampling", "later"])
+def test_stopping_keeps_the_members_that_finished(credit, steps):
+    pools, split = [], Split.of(credit.X, credit.y, None, 3, 0.25, 0)
+    for pool in grow_pool(split, members_from(), 2, lambda: len(pools) >= steps):
+        pools.append(pool)
+    assert steps - 2 <= len(pools[-1].table) < 20
+    assert (pools[-1].table["g_mean"] > 0.5).all()
+
+
+def test_an_ensemble_is_the_mean_of_its_members_cut_at_a_half(pool, credit):
+    chosen = pool.select("TB")
+    members = pool.table.loc[chosen.members]
+    assert members["on_front"].all() and members[["fnr", "fpr"]].max().max() <= 0.4
+    called, y = pool.scores[chosen.members].mean(axis=1) >= 0.5, credit.y[pool.scores.index]
+    assert chosen.in_sample["g_mean"] == pytest.approx(np.sqrt(called[y].mean() * (~called[~y]).mean()))
+
+
+def test_an_empty_tb_names_the_smallest_t_that_works(pool):
+    with pytest.raises(ValueError, match="TB is empty") as caught:
+        pool.select("TB", t=0.05)
+    t = float(re.search(r"works is ([\d.]+)\.", str(caught.value))[1])
+    assert pool.select("TB", t=t).members
+    with pytest.raises(ValueError, match="TB is empty"):
+        pool.select("TB", t=t - 0.001)
+
+
+def test_probabilities_are_calibrated_where_resampled_scores_overstate():
+    card = ie.train_pool(table(6000, 600, gap=0.5), "random_forest+undersampling").select().test
+    assert card.scores.mean() > 0.3
+    assert card.probabilities.mean() == pytest.approx(0.1, abs=0.015)
+
+
+def test_new_rows_are_scored_as_the_test_rows_were(pool, credit):
+    chosen, rows = pool.select("CD", threshold="g_mean"), credit.X.iloc[pool.split.test_rows]
+    scored = chosen.score_rows(rows[rows.columns[::-1]].assign(label="mine"))
+    np.testing.assert_allclose(scored["probability"], chosen.test.probabilities, atol=1e-6)
+    np.testing.assert_array_equal(scored["predicted_label"] == "positive", chosen.test.called)
+    np.testing.assert_array_equal(chosen.estimator().predict(rows), chosen.test.called)
+    assert chosen.score_rows(rows.head(1).assign(purpose="never seen"))["probability"].between(0, 1).all()
+
+
+def test_the_summary_has_reference_rows_and_verdicts(pool):
+    table = Summary(pool).table(pool.select("PB"), t=0.05)
+    assert table.loc["Your pick"].equals(table.loc["PB"].rename("Your pick"))
+    assert table.loc["TB", "Members"] == "0"
+    assert table.loc["Always negative", "Missed positives (FNR)"].startswith("1.000")
+    assert table.loc["Always negative", VERDICT] == "worse"
+    assert table.loc["Class-weighted logistic regression", VERDICT] == "not distinguishable"
