@@ -68,11 +68,11 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 
 def test_the_reference_names_every_option_and_setting():
-    text, state = PAGES["reference.md"].read_text("utf-8"), AppState()
+    text, state = "".join(PAGES[page].read_text("utf-8") for page in ("commands.md", "settings.md")), AppState()
     options = {p.opts[0] for command in main.commands.values() for p in command.params if p.opts[0].startswith("-")}
     saved = {name for section in settings.settings_of(state).values() for name in section}
     assert {name for name in options | saved if f"`{name}`" not in text} == set()
-    (example,) = blocks("reference.md", "json")
+    (example,) = blocks("settings.md", "json")
     settings.apply(settings.from_json(example.encode()), state)
     state.close()
     assert state.ensembles.rule == json.loads(example)["ensembles"]["rule"]
