@@ -14,7 +14,6 @@ from sklearn.neural_network import MLPClassifier
 import imbalance_explorer as ie
 from benchmarks.measure import extra, in_own_process, line, made_up, made_up_table, seconds
 from benchmarks.thesis_sets import THESIS_SHAPES
-from imbalance_explorer.ensembles.folds import Split
 from imbalance_explorer.ensembles.members import members_from
 from imbalance_explorer.model.training import grow_pool
 from imbalance_explorer.report.document import Contents, report_html
@@ -104,7 +103,7 @@ def whole_job(path):
 
     def pool():
         started = time.perf_counter()
-        for grown in grow_pool(Split.of(data.X, data.y, None, 3, 0.25, 0), members_from(), -1, data=data):
+        for grown in grow_pool(data, members_from()):
             if grown.scored:
                 results.setdefault("first point", time.perf_counter() - started)
         return grown

@@ -21,12 +21,12 @@ from threadpoolctl import threadpool_limits
 
 import imbalance_explorer as ie
 from benchmarks.thesis_sets import RESTRICTED
-from imbalance_explorer.ensembles.folds import Split
 from imbalance_explorer.ensembles.members import members_from
 from imbalance_explorer.ensembles.rules import RULES, Standings
 from imbalance_explorer.learners.table import seeded
 from imbalance_explorer.metrics.table import METRICS, confusion
 from imbalance_explorer.model.training import grow_pool
+from imbalance_explorer.validation.partition import Partition
 from tests.learners.oracle import DESLIB
 
 PAPER = {"best": (1, 0.746), "FS": (70, 0.712), "TB": (8, 0.752), "CD": (12, 0.749), "PB": (23, 0.730)}
@@ -45,8 +45,7 @@ SAMPLERS = [None, SMOTE(), ADASYN(), RandomUnderSampler(), TomekLinks()]
 
 def plain_script(data, seed):
     """TB's same-fold G-mean from one pipeline a member, on the folds that our pool uses."""
-    split = Split.of(data.X, data.y, None, 3, 0, seed)
-    folds = [(np.sort(np.delete(split.rows, fold)), split.rows[fold]) for fold in split.fold_slices]
+    folds = Partition.of(data, 3, 0, seed).folds
     pipelines = [seeded(make_pipeline(StandardScaler(), s, learner), seed) for learner in LEARNERS for s in SAMPLERS]
     with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
         scores = np.array(
@@ -73,7 +72,7 @@ if __name__ == "__main__":
     data = ie.load(sys.argv[1] if sys.argv[1:] else RESTRICTED / "russian_bankruptcy.csv")
     ie.train_pool("glass")  # loads the compiled code
     started = time.perf_counter()
-    next(pool for pool in grow_pool(Split.of(data.X, data.y, None, 3, 0.25, 0), members_from(), 2) if pool.scored)
+    next(pool for pool in grow_pool(data, members_from(), n_jobs=2) if pool.scored)
     print(f"First point after {time.perf_counter() - started:.2f} s\n")
 
     runs, rules = [], []

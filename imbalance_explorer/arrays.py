@@ -1,10 +1,12 @@
 """Names for the kinds of array that the packages pass to each other."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 BoolArray = NDArray[np.bool_]
 FloatArray = NDArray[np.floating[Any]]
 IntArray = NDArray[np.integer[Any]]
+Rows: TypeAlias = pd.DataFrame | np.ndarray  # features: typed columns, or plain numbers

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.ensembles.summary import Summary
 from imbalance_explorer.metrics.scorecard import Scorecard
 from imbalance_explorer.model.ensemble import Ensemble
 from imbalance_explorer.model.pool import Pool
-from imbalance_explorer.model.summary import Summary
 from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
 from imbalance_explorer.plots.dataset import balance, distributions

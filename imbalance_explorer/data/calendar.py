@@ -1,9 +1,14 @@
-"""What a row's time may tell a model: its place in the day, week and year, and how far off other dates are."""
+"""When a row happened: its period, and the features that a model may draw from it."""
 
+import numpy as np
 import pandas as pd
+
+from imbalance_explorer.arrays import IntArray
 
 _DAY = pd.Timedelta(days=1)
 _YEARS_FOR_SEASONS = 2  # with fewer, a month is only one stretch of the past, which will not come again
+_FEWEST_PERIODS = 20
+_SPELLS = {"h": "%Y-%m-%d %H:00", "D": "%Y-%m-%d", "W": "Week of %Y-%m-%d", "M": "%Y-%m", "Q": "%Y Q%q", "Y": "%Y"}
 _EPOCH_RANGE = 3e8, 4e9  # seconds: 1979 to 2096
 _WEEKDAYS = dict(enumerate(("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")))
 
@@ -56,3 +61,38 @@ class Calendar:
             values = when.dt.weekday.map(_WEEKDAYS).astype("str") if part == "weekday" else getattr(when.dt, part)
             features[f"{self.time} ({part})"] = values
         return features
+
+
+def periods_of(time: pd.Series) -> tuple[IntArray, pd.Index]:
+    """Each row's period, counted from the earliest or -1 for a gap, and where each period starts.
+
+    A period is a day, or an hour or less where the rows span few days. Other numbers are their own periods.
+    """
+    when = as_dates(time, date_code(time))
+    if when.dtype.kind == "M":
+        span = when.max() - when.min()
+        unit = next((u for u in ("D", "h", "min") if span >= _FEWEST_PERIODS * pd.Timedelta(1, u)), None)
+        when = when.dt.floor(unit) if unit else when
+    return pd.factorize(when, sort=True)
+
+
+def period_name(start: pd.Timestamp | float) -> str:
+    """Such as "3 October 2013"."""
+    if not isinstance(start, pd.Timestamp):
+        return f"{start:.10g}"
+    return f"{start.day} {start.month_name()} {start.year}" + ("" if start == start.normalize() else f" {start:%H:%M}")
+
+
+def spells(time: pd.Series, most: int = 16) -> pd.Categorical:
+    """Each row's hour, day, week, month, quarter or year: the shortest of which there are at most `most`."""
+    when = as_dates(time, date_code(time))
+    if when.dtype.kind == "M":
+        fitting = (unit for unit in _SPELLS if when.dt.to_period(unit).nunique() <= most)
+        unit = next((unit for unit in fitting if unit != "h" or when.dt.hour.nunique() > 1), "Y")
+        codes, periods = pd.factorize(when.dt.to_period(unit), sort=True)
+        names = (periods.start_time if unit == "W" else periods).strftime(_SPELLS[unit])
+        return pd.Categorical.from_codes(codes, names)
+    codes, values = pd.factorize(when, sort=True)
+    runs = np.array_split(np.arange(len(values)), min(most, max(len(values), 1)))
+    names = [" to ".join(dict.fromkeys(map(period_name, values[run[[0, -1]]]))) for run in runs if len(run)]
+    return pd.Categorical.from_codes(np.r_[np.repeat(range(len(runs)), list(map(len, runs))), -1][codes], names)

@@ -1,10 +1,11 @@
 """From a table and the user's choices to a dataset."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from imbalance_explorer.data.checks.groups import group_numbers
-from imbalance_explorer.data.checks.identifiers import screen
+from imbalance_explorer.data.checks.roles import Roles
 from imbalance_explorer.data.checks.target import check_classes, choose_positive, find_column, guess_target, read_labels
 from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.dataset import Dataset
@@ -15,19 +16,18 @@ from imbalance_explorer.errors import DataError, counted, listed, quoted
 
 
 def label(table: Table, choices: Choices) -> Dataset:
-    target, groups = choices.target, choices.groups
+    """Settle the target, and then what each other column is for."""
     names = list(table.frame)
-    left_out = {find_column(names, column): "dropped on request" for column in choices.drop}
-    kept = {find_column(names, column) for column in choices.keep}
-    if both := kept & left_out.keys():
+    drop, keep = (tuple(find_column(names, name) for name in columns) for columns in (choices.drop, choices.keep))
+    if both := set(drop) & set(keep):
         raise DataError(f"Column {quoted(min(both))} cannot be both dropped and kept.")
-    group_column = None if groups is None or groups is False else find_column(names, groups)
-    if group_column is not None:
-        left_out[group_column] = "groups the rows"
+    groups, time = (c if c is None or c is False else find_column(names, c) for c in (choices.groups, choices.time))
+    taken = [name for name in (*drop, groups, time) if isinstance(name, str)]
+    target = choices.target
     guessed = target is None and table.target is None
-    target = (table.target or guess_target(table, list(left_out))) if target is None else find_column(names, target)
-    if target in left_out:
-        raise DataError(f"Column {quoted(target)} is the target, so it cannot be dropped or group the rows.")
+    target = (table.target or guess_target(table, taken)) if target is None else find_column(names, target)
+    if target in taken:
+        raise DataError(f"Column {quoted(target)} is the target, so it cannot be dropped, or group or date the rows.")
 
     wanted = choices.positive
     check_classes(table, target, bool(wanted))
@@ -42,28 +42,28 @@ def label(table: Table, choices: Choices) -> Dataset:
         notes.append(Finding("unlabelled", message, target))
         frame, lines, classes = (frame[~unlabelled].reset_index(drop=True), lines[~unlabelled], classes[~unlabelled])
 
-    ignored = set(left_out)
-    for name in names:
-        if name != target and name not in ignored and (verdict := screen(name, frame[name], table.has_header)):
-            kind, reason = verdict
-            fate = "but is kept on request" if name in kept else "so it is left out unless you keep it"
-            notes.append(Finding(kind, f"Column {quoted(name)} {reason}, {fate}.", name))
-            if name not in kept:
-                left_out[name] = reason
-    X = frame.drop(columns=[target, *left_out])
-    _check_features(X, table, left_out)
+    y = np.array([name in chosen for name in labels])[classes]
+    choices = replace(choices, target=target, positive=chosen, drop=drop, keep=keep, groups=groups, time=time)
+    roles = Roles(frame.drop(columns=target), y, choices, table.has_header)
+    X = frame.drop(columns=[target, *roles.left_out])
+    _check_features(X, table, roles.left_out)
+    ignored = {*drop, groups}
     return Dataset(
         table=table,
+        choices=choices,
+        frame=frame,
         X=X,
-        y=np.array([name in chosen for name in labels])[classes],
-        groups=None if group_column is None else group_numbers(frame[group_column]),
-        group_column=group_column,
+        y=y,
+        groups=roles.groups,
+        group_column=roles.group_column,
+        time_column=roles.time_column,
+        new_people=roles.new_people,
         target=target,
         target_guessed=guessed,
         positive=chosen,
         labels=labels,
-        left_out=left_out,
-        notes=(*(finding for finding in table.findings if finding.column not in ignored), *notes),
+        left_out=roles.left_out,
+        notes=(*(finding for finding in table.findings if finding.column not in ignored), *notes, *roles.findings),
         lines=lines,
     )
 

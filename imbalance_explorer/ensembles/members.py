@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from imbalance_explorer.arrays import BoolArray, FloatArray
-from imbalance_explorer.errors import InputError
+from imbalance_explorer.errors import InputError, look_up
 from imbalance_explorer.learners.table import LEARNERS, PRESETS, REFERENCE, EstimatorModel, Learner, seeded
 from imbalance_explorer.sampling.samplings import SAMPLINGS, Rows, Sampling, apply_sampler
 
@@ -34,14 +34,17 @@ def members_from(learners: Any = None, samplings: Any = None) -> list[Member]:
     chosen = dict(SAMPLINGS) if samplings is None else {name: _sampling(name, item) for name, item in _named(samplings)}
     pairs: list[tuple[str, Learner, dict[str, Sampling]]] = []
     for name, item in _named("default" if learners is None else learners):
-        if not isinstance(item, str):
+        if isinstance(item, Member):
+            key, _, sampling_name = item.name.rpartition("+")
+            pairs.append((key, item.learner, {sampling_name: item.sampling}))
+        elif not isinstance(item, str):
             pairs.append((name, _own_learner(name, item), _only("none") if samplings is None else chosen))
         elif "+" in item:
             key, _, sampling_name = item.partition("+")
-            pairs.append((key, _known(LEARNERS, key, "learner"), _only(sampling_name)))
+            pairs.append((key, look_up(LEARNERS, key, "learner"), _only(sampling_name)))
         else:
             for key in PRESETS.get(item, [item]):
-                learner = _known(LEARNERS, key, "learner")
+                learner = look_up(LEARNERS, key, "learner")
                 pairs.append((key, learner, chosen if learner.resampled else _only("none")))
     members = {
         f"{key}+{name}": Member(f"{key}+{name}", learner, sampling)
@@ -65,14 +68,8 @@ def _named(items: Any) -> list[tuple[str, Any]]:
     return list(named.items())
 
 
-def _known(table: dict[str, Any], name: str, kind: str) -> Any:
-    if name not in table:
-        raise InputError(f"Unknown {kind} {name!r}. Use one of {', '.join(table)}.")
-    return table[name]
-
-
 def _only(sampling: str) -> dict[str, Sampling]:
-    return {sampling: _known(SAMPLINGS, sampling, "sampling")}
+    return {sampling: look_up(SAMPLINGS, sampling, "sampling")}
 
 
 def _own_learner(name: str, estimator: Any) -> Learner:
@@ -83,7 +80,7 @@ def _own_learner(name: str, estimator: Any) -> Learner:
 
 def _sampling(name: str, item: Any) -> Sampling:
     if item is None or isinstance(item, str):
-        return _known(SAMPLINGS, item or "none", "sampling")
+        return look_up(SAMPLINGS, item or "none", "sampling")
     if isinstance(item, type) or not hasattr(item, "fit_resample"):
         raise InputError(f"{item!r} is neither a sampling's name nor an imbalanced-learn sampler instance.")
     return Sampling(name, partial(_resample, item))

@@ -11,11 +11,8 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import NearestNeighbors
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
-from imbalance_explorer.errors import InputError
 from imbalance_explorer.learners.training_rows import TrainingRows
 from imbalance_explorer.learners.trees.classic import bagging
-from imbalance_explorer.sampling.samplings import minority
-from imbalance_explorer.validation.stratified import holdout
 
 NEIGHBOURS, SIMILAR_PROFILES = 7, 5
 MAX_HELD_OUT = 8000  # keeps the neighbour search linear in the rows; the trees get the rest
@@ -116,9 +113,7 @@ class DynamicSelection:
 
 
 def dynamic_selection(sample: TrainingRows, seed: int) -> DynamicSelection:
-    if minority(sample.y)[1] < 2:
-        raise InputError("Dynamic selection needs two training rows of each class.")
-    grown_on, held_out = holdout(sample.y, min(0.5, MAX_HELD_OUT / len(sample.y)), seed)
+    grown_on, held_out = sample.papers_plan.holdout(sample.y, min(0.5, MAX_HELD_OUT / len(sample.y)), seed)
     # Shuffled, because ties between neighbours go to the earlier row and samplers sort by class.
     held_out = np.random.default_rng(seed).permutation(held_out)
     return DynamicSelection(bagging(sample, seed, grown_on).each, sample.X[held_out], sample.y[held_out])

@@ -1,7 +1,6 @@
 """What a classifier's scores give at every threshold, and the metrics that sum this up."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -19,18 +18,20 @@ def counts_by_threshold(y: BoolArray, scores: FloatArray) -> tuple[FloatArray, I
     return thresholds, np.stack([tp, len(y) - len(positive) - tn, fn, tn], axis=-1)
 
 
-def over_thresholds(of_curve: Callable[[Any, Any], FloatArray], y: BoolArray, scores: FloatArray) -> float:
+def over_thresholds(
+    of_curve: Callable[[np.ndarray, np.ndarray], FloatArray], y: BoolArray, scores: FloatArray
+) -> float:
     """`roc_auc` or `average_precision` of these scores."""
     counts = counts_by_threshold(y, scores)[1]
     return float(of_curve(counts[:, 0], counts[:, 1]))
 
 
-def roc_auc(tp: Any, fp: Any) -> FloatArray:
+def roc_auc(tp: np.ndarray, fp: np.ndarray) -> FloatArray:
     """From the counts at each threshold, the highest first, along the last axis."""
     area = np.diff(fp, prepend=0) * (tp - np.diff(tp, prepend=0) / 2)
     return area.sum(axis=-1) / (tp[..., -1] * fp[..., -1])
 
 
-def average_precision(tp: Any, fp: Any) -> FloatArray:
+def average_precision(tp: np.ndarray, fp: np.ndarray) -> FloatArray:
     """From the counts at each threshold, the highest first, along the last axis."""
     return (np.diff(tp, prepend=0) * tp / np.maximum(tp + fp, 1e-300)).sum(axis=-1) / tp[..., -1]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.display import captioned_html
-from imbalance_explorer.metrics.intervals import around, resampled, wilson
+from imbalance_explorer.metrics.intervals import Blocks, around, resampled, wilson
 from imbalance_explorer.metrics.table import METRICS, SCORE_METRICS, confusion, metric_named
 
 LABELS = {name: metric.label for name, metric in (METRICS | SCORE_METRICS).items()} | {"brier": "Brier score"}
@@ -20,8 +20,8 @@ _BANDS = 64
 class Scorecard(Mapping[str, float]):
     """`card["g_mean"]`, `card["roc_auc"]`, `card["5*FN + FP"]`, and `card.interval(...)` for each.
 
-    `calibrate` gives the rows' probabilities, and is called only when they are needed. Rows of one of the
-    `units` are not independent, so intervals resample them together.
+    `calibrate` gives the rows' probabilities, and is called only when they are needed. Intervals draw single rows
+    and each of the `blocks`, and span them all. `how` says in words how the scores were got.
     """
 
     def __init__(
@@ -30,11 +30,12 @@ class Scorecard(Mapping[str, float]):
         scores: FloatArray,
         called: BoolArray,
         calibrate: Callable[[], FloatArray],
-        units: IntArray | None = None,
+        blocks: tuple[Blocks, ...] = (),
+        how: str = "",
     ) -> None:
         self.y, self.scores, self.called = y, scores, called
         self.counts = confusion(y, called)  # TP, FP, FN, TN
-        self._calibrate, self._units = calibrate, units
+        self._calibrate, self.blocks, self.how = calibrate, blocks, how
 
     @classmethod
     def of_counts(cls, counts: IntArray) -> "Scorecard":
@@ -63,10 +64,11 @@ class Scorecard(Mapping[str, float]):
         return len(LABELS)
 
     def __repr__(self) -> str:
-        return f"Scorecard({', '.join(f'{name}={self[name]:.3f}' for name in ('g_mean', 'fnr', 'fpr'))}, ...)"
+        figures = ", ".join(f"{name}={self[name]:.3f}" for name in ("g_mean", "fnr", "fpr"))
+        return f"Scorecard({figures}, ...) {self.how}".strip()
 
     def _repr_html_(self) -> str:
-        return captioned_html(pd.DataFrame({"Value (95% interval)": self.texts()}), [])
+        return captioned_html(pd.DataFrame({"Value (95% interval)": self.texts()}), [self.how])
 
     def texts(self) -> dict[str, str]:
         """Every named metric's `text`, by label."""
@@ -79,39 +81,42 @@ class Scorecard(Mapping[str, float]):
     def interval(self, name: str) -> tuple[float, float]:
         """The metric's 95% interval."""
         estimate = self[name]
-        if name in _RATES and self._units is None:
+        if name in _RATES and not self.blocks:
             hits, others = self.counts[list(_RATES[name])]
             low, high = wilson(hits, hits + others)
             return float(low), float(high)
         if name == "brier" or name in SCORE_METRICS:
-            return around(estimate, self._banded_draws(name, estimate))
-        return around(estimate, metric_named(name)(self._draws))
+            return around(estimate, (self._banded(name, estimate, draws) for draws in self._bands[1]))
+        return around(estimate, map(metric_named(name), self._draws))
 
     def lead_over(self, other: "Scorecard", name: str = "g_mean") -> tuple[float, float]:
         """The 95% interval of this card's metric minus the other's, paired on their shared rows."""
         metric = metric_named(name)
-        joint = resampled(2 * self._cells + other.called, 8, self._units).reshape(-1, 2, 2, 2)
-        ours = joint.sum(axis=3).reshape(-1, 4)  # the axes are: not called by us, negative, called by them
-        theirs = joint.sum(axis=1)[:, :, ::-1].transpose(0, 2, 1).reshape(-1, 4)
-        return around(self[name] - other[name], metric(ours) - metric(theirs))
+        # The axes are: not called by them, not called by us, negative.
+        joints = (draws.reshape(-1, 2, 4) for draws in self._resampled(4 * ~other.called + self._cells, 8))
+        leads = (metric(j.sum(axis=1)) - metric(j.reshape(-1, 2, 2, 2).sum(axis=2).reshape(-1, 4)) for j in joints)
+        return around(self[name] - other[name], leads)
+
+    def _resampled(self, cells: IntArray, size: int) -> list[FloatArray]:
+        return [resampled(cells, size, blocks) for blocks in (None, *self.blocks)]
 
     @cached_property
     def _cells(self) -> IntArray:
         return np.uint8(2) * ~self.called + ~self.y
 
     @cached_property
-    def _draws(self) -> FloatArray:
-        return resampled(self._cells, 4, self._units)
+    def _draws(self) -> list[FloatArray]:
+        return self._resampled(self._cells, 4)
 
     @cached_property
-    def _bands(self) -> tuple[IntArray, FloatArray]:
+    def _bands(self) -> tuple[IntArray, list[FloatArray]]:
         """Each row's cell, by class and by band of score from the highest down, and draws of their counts."""
         edges = np.unique([np.quantile(self.scores[rows], np.arange(_BANDS) / _BANDS) for rows in (self.y, ~self.y)])
         cells = 2 * (len(edges) - np.searchsorted(edges, self.scores, side="right")) + ~self.y
-        return cells, resampled(cells, 2 * len(edges), self._units)
+        return cells, self._resampled(cells, 2 * len(edges))
 
-    def _banded_draws(self, name: str, estimate: float) -> FloatArray:
-        cells, draws = self._bands
+    def _banded(self, name: str, estimate: float, draws: FloatArray) -> FloatArray:
+        cells = self._bands[0]
         seen = np.bincount(cells, minlength=draws.shape[1])
         counts = np.vstack([seen, draws])
         if name == "brier":

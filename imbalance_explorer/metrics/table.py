@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,7 +33,7 @@ class ScoreMetric:
     """A score of the classifier's raw scores, whatever the threshold."""
 
     label: str
-    of_curve: Callable[[Any, Any], FloatArray]
+    of_curve: Callable[[np.ndarray, np.ndarray], FloatArray]
     higher_is_better: bool = True
 
     def measure(self, y: BoolArray, scores: FloatArray) -> float:

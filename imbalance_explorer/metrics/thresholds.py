@@ -19,23 +19,24 @@ class Threshold:
     max_fpr: float | None = None
 
     @classmethod
-    def of(
-        cls, default: float | str, threshold: float | str | None, cost_ratio: float | None, max_fpr: float | None
-    ) -> "Threshold":
+    def of(cls, threshold: float | str | None, cost_ratio: float | None, max_fpr: float | None) -> "Threshold | None":
+        """The one that these arguments ask for, if any."""
         if sum(choice is not None for choice in (threshold, cost_ratio, max_fpr)) > 1:
             raise InputError("Give only one of threshold, cost_ratio and max_fpr.")
         if cost_ratio is not None:
             if not 0 < cost_ratio < np.inf:
                 raise InputError(f"cost_ratio, a miss's cost in false alarms, must be above 0, not {cost_ratio}.")
             return cls(f"{float(cost_ratio)!r} * FN + FP")
-        if max_fpr is not None and not 0 <= max_fpr <= 1:
-            raise InputError(f"max_fpr must lie between 0 and 1, not {max_fpr}.")
-        aim = default if threshold is None else threshold
-        if not isinstance(aim, str) and not 0 <= aim < np.inf:
-            raise InputError(f"A threshold is a score from 0 to 1, or the name of a metric, not {aim}.")
-        if isinstance(aim, str) and aim != "prior":
-            metric_named(aim)
-        return cls(aim, max_fpr)
+        if max_fpr is not None:
+            if not 0 <= max_fpr <= 1:
+                raise InputError(f"max_fpr must lie between 0 and 1, not {max_fpr}.")
+            return cls(max_fpr=max_fpr)
+        if isinstance(threshold, str):
+            if threshold != "prior":
+                _require_trade_off(threshold)
+        elif threshold is not None and not 0 <= threshold < np.inf:
+            raise InputError(f"A threshold is a score from 0 to 1, or the name of a metric, not {threshold}.")
+        return None if threshold is None else cls(threshold)
 
     @property
     def tuned(self) -> bool:
@@ -60,3 +61,17 @@ class Threshold:
         metric = metric_named(str(self.aim))
         merit = metric(counts) * (1 if metric.higher_is_better else -1)
         return float(cuts[np.nan_to_num(merit, nan=-np.inf).argmax()])
+
+
+def _require_trade_off(aim: str) -> None:
+    """Refuse an aim that one constant answer meets as well as a flawless classifier, whatever the class sizes."""
+    metric, sizes = metric_named(aim), np.array([[1, 1000], [30, 70], [500, 500], [900, 100]])
+    positives, negatives, none = *sizes.T, np.zeros(len(sizes))
+    sign = 1 if metric.higher_is_better else -1
+    flawless = sign * metric(np.c_[positives, none, none, negatives])
+    for label, counts in ("positive", np.c_[sizes, none, none]), ("negative", np.c_[none, none, sizes]):
+        if (sign * metric(counts) >= flawless - 1e-12 * np.abs(flawless)).all():
+            raise InputError(
+                f"Calling every row {label} is already best for {aim}, so it cannot set a threshold. Use max_fpr to "
+                "find the most positives within a rate of false alarms, or an aim that counts both errors."
+            )

@@ -5,19 +5,22 @@ from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.utils._param_validation import Interval
 
 from imbalance_explorer.arrays import FloatArray
 from imbalance_explorer.data.estimator import TableClassifier
-from imbalance_explorer.ensembles.folds import Split
+from imbalance_explorer.ensembles.growing import grow_scores
 from imbalance_explorer.ensembles.members import members_from
 from imbalance_explorer.ensembles.rules import RULES
-from imbalance_explorer.errors import InputError
+from imbalance_explorer.ensembles.selection import Selection
+from imbalance_explorer.errors import look_up
 from imbalance_explorer.metrics.table import METRICS
 from imbalance_explorer.metrics.thresholds import Threshold
-from imbalance_explorer.model.ensemble import Ensemble
 from imbalance_explorer.model.predictor import Predictor
-from imbalance_explorer.model.training import grow_pool
+from imbalance_explorer.validation.arguments import given_groups, given_time
+from imbalance_explorer.validation.partition import Partition
+from imbalance_explorer.validation.plans import plan_for
 
 
 class ParetoEnsembleClassifier(TableClassifier):
@@ -83,26 +86,36 @@ class ParetoEnsembleClassifier(TableClassifier):
         self.cost_ratio = cost_ratio
         self.max_fpr = max_fpr
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Rows that share a value of `groups` stay in one fold."""
-        X, positive = self._training_rows(X, y)
-        cut: dict[str, Any] = {"threshold": self.threshold, "cost_ratio": self.cost_ratio, "max_fpr": self.max_fpr}
-        Threshold.of(0.5, **cut)  # refuse a bad one before the training, not after
-        by_name = self.members is None and not (isinstance(self.rule, str) and "+" not in self.rule)
-        if isinstance(self.rule, str) and "+" not in self.rule and self.rule not in RULES:
-            raise InputError(f"Unknown rule {self.rule!r}. Use one of {', '.join(RULES)}, or members' names.")
-        members = members_from(self.rule if by_name else self.members, self.samplings)
-        split = Split.of(X, positive, groups, self.folds, 0, self._seed())
-        (pool,) = deque(grow_pool(split, members, self.n_jobs), maxlen=1)
-        chosen = pool.select(self.rule, self.t, self.size, **cut)
-        return self._adopt(chosen, chosen.refit(self.n_jobs))
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None, time: ArrayLike | None = None) -> Self:
+        """Rows that share a value of `groups` stay in one fold, and with a `time` folds only look back.
+
+        A column of `X` that equals `time` gives way to its hour, weekday and month.
+        """
+        rows, positive = self._training_rows(X, y)
+        decision = Threshold.of(self.threshold, self.cost_ratio, self.max_fpr)  # refused before the training
+        by_rule = isinstance(self.rule, str) and "+" not in self.rule
+        if by_rule:
+            look_up(RULES, self.rule, "rule")
+        members = members_from(self.members if by_rule or self.members is not None else self.rule, self.samplings)
+        when, time_column = given_time(time, rows)
+        plan = plan_for(rows, given_groups(groups, rows), when)
+        partition = Partition.by(plan, rows, positive, self.folds, 0, self._seed(), time_column)
+        (scores,) = deque(grow_scores(partition, members, self.n_jobs), maxlen=1)
+        selection = scores.selection(scores.choose(self.rule, self.t, self.size), decision)
+        return self._adopt(selection, Predictor(selection, self.n_jobs))
 
     @classmethod
-    def from_ensemble(cls, chosen: Ensemble) -> Self:
-        split = chosen.split
-        model = cls(chosen.members, random_state=split.seed, folds=split.folds, threshold=chosen.threshold)
-        model._training_rows(split.X, split.y)
-        return model._adopt(chosen, chosen.predictor)
+    def from_selection(cls, selection: Selection, predictor: Predictor) -> Self:
+        partition = selection.partition
+        model = cls(
+            selection.members,
+            random_state=partition.seed,
+            members=[scored.member for scored in selection.chosen],
+            folds=len(partition.folds),
+            threshold=selection.threshold,
+        )
+        model._training_rows(partition.X, partition.y)
+        return model._adopt(selection, predictor)
 
     def predict_proba(self, X: Any) -> FloatArray:
         """Probabilities calibrated on out-of-fold scores, in the order of `classes_`."""
@@ -113,7 +126,7 @@ class ParetoEnsembleClassifier(TableClassifier):
         X = self._new_rows(X)
         return np.subtract(self.predictor_.scores(X), self.threshold_)
 
-    def _adopt(self, chosen: Ensemble, predictor: Predictor) -> Self:
+    def _adopt(self, chosen: Selection, predictor: Predictor) -> Self:
         self.members_, self.threshold_, self.predictor_ = chosen.members, chosen.threshold, predictor
         self.validation_ = {name: chosen.validation[name] for name in METRICS}
         return self

@@ -9,10 +9,11 @@ from markupsafe import Markup
 
 from imbalance_explorer.ensembles.rules import RULES
 from imbalance_explorer.ensembles.scored import SCALE
+from imbalance_explorer.ensembles.scores import EmptySelection
 from imbalance_explorer.metrics.program import OPERATIONS
 from imbalance_explorer.metrics.table import METRICS
 from imbalance_explorer.model.ensemble import Ensemble
-from imbalance_explorer.model.pool import EmptySelection, Pool
+from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.plots.markup import joined, note, tag
 from imbalance_explorer.plots.plane import member_table
 
@@ -25,8 +26,8 @@ def picker_data(pool: Pool, chosen: Ensemble | None, t: float, size: int | None)
     for name, rule in RULES.items():
         with suppress(EmptySelection):
             choices[rule.label] = pool.select(name, t, size)
-    split, share = pool.split, min(MAX_SCORES / len(pool.scored) / len(pool.split.y), 1)
-    parts = {"in_sample": (split.rows, "out_of_fold"), "test": (split.test_rows, "test")}
+    split, share = pool.partition, min(MAX_SCORES / len(pool.scored) / len(pool.partition.y), 1)
+    parts = {"in_sample": (split.rows, "out_of_fold"), "test": (split.test.scored, "test")}
     return {
         "names": list(pool.table.index),
         "scale": SCALE,

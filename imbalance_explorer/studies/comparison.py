@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from time import monotonic
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +20,7 @@ from imbalance_explorer.studies.methods import default_methods, method_named
 from imbalance_explorer.studies.protocol import Candidate, Protocol, protocol_from
 from imbalance_explorer.studies.selection import choose, protocol_splits
 from imbalance_explorer.studies.study import RUN_COLUMNS, Study
-from imbalance_explorer.studies.trials import Halt, Outcomes, Split, Trials, Wanted, any_metric
+from imbalance_explorer.studies.trials import Halt, Outcomes, Round, Trials, Wanted, any_metric
 
 _Choices = dict[tuple[str, str], list[Candidate]]  # by metric and method: each repeat's
 _Finished = dict[tuple[int, int | None], Outcomes]  # by repeat and fold
@@ -68,6 +67,7 @@ class Comparison:
         effective_n_jobs(n_jobs)  # refuses 0 now, not once for every dataset
         self._n_jobs, self._random_state = n_jobs, whole_number("random_state", random_state, least=0)
         self.datasets = by_name(datasets)
+        self._how: dict[str, str] = {}
         self._percents = {name: thesis_percent(data) for name, data in self.datasets.items()}
         self._percents |= {name: whole_number("smote_percent", n) for name, n in (smote_percent or {}).items()}
 
@@ -78,7 +78,7 @@ class Comparison:
         """
         halt, start = Halt(stopped), monotonic()
         work = {name: expected_work(data) for name, data in self.datasets.items()}
-        runs: list[tuple[Any, ...]] = []
+        runs: list[tuple[object, ...]] = []
         skipped: dict[str, str] = {}
         studies, done = self._studies(runs, skipped), 0.0
 
@@ -128,14 +128,16 @@ class Comparison:
                 bar.update(step.fraction - bar.n)
                 yield step
 
-    def _run_dataset(self, name: str, halt: Halt, runs: list[tuple[Any, ...]]) -> Iterator[float]:
+    def _run_dataset(self, name: str, halt: Halt, runs: list[tuple[object, ...]]) -> Iterator[float]:
         """Yield the share done after each split, then add the dataset's rows to `runs`."""
         data, protocol = self.datasets[name], self.protocol
         inner, outer = protocol_splits(data, protocol, self._random_state)
-        trials = Trials(data.X, data.y, self._percents[name], list(self.methods), protocol.epochs, halt)
+        trials = Trials(self._percents[name], list(self.methods), protocol.epochs, halt)
         finished: _Finished = {}
+        if data.group_column or data.time_column or data.leaks or data.remarks():
+            self._how[name] = outer[0].partition.how()
 
-        def spread(jobs: list[tuple[Split, Wanted]]) -> Iterator[float]:
+        def spread(jobs: list[tuple[Round, Wanted]]) -> Iterator[float]:
             size = len(protocol.candidates)
             for split, outcomes in run_tasks((partial(trials.run, *job) for job in jobs), self._n_jobs, halt):
                 if outcomes:
@@ -164,10 +166,16 @@ class Comparison:
             scores[place] = [outcomes[method, candidate].scores[metric] for candidate in candidates]
         return [candidates[i] for i in choose(self._signs[metric] * scores, protocol.mode_across_repeats)]
 
-    def _studies(self, runs: list[tuple[Any, ...]], skipped: dict[str, str]) -> dict[str, Study]:
+    def _studies(self, runs: list[tuple[object, ...]], skipped: dict[str, str]) -> dict[str, Study]:
         frame = pd.DataFrame(runs, columns=RUN_COLUMNS)
         return {
-            name: Study(name, self.protocol, frame[frame["metric"] == name].reset_index(drop=True), {**skipped})
+            name: Study(
+                name,
+                self.protocol,
+                frame[frame["metric"] == name].reset_index(drop=True),
+                {**skipped},
+                how={**self._how},
+            )
             for name in self.methods
         }
 
@@ -214,7 +222,7 @@ def compare(
     """
     protocol = protocol_from(preset, repeats=repeats, folds=folds, hidden=hidden, l2=l2, epochs=epochs)
     study = Comparison(datasets, [metric], protocol, methods, n_jobs, random_state).finish(progress)[metric]
-    for note in study.notes[1:]:
+    for note in study.omissions:
         warnings.warn(note, DataWarning, stacklevel=2)
     return study
 

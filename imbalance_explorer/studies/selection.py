@@ -4,28 +4,20 @@ import numpy as np
 
 from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.errors import DataError
 from imbalance_explorer.studies.protocol import Protocol
-from imbalance_explorer.studies.trials import Split
-from imbalance_explorer.validation.stratified import fold_numbers, holdout, related_rows
+from imbalance_explorer.studies.trials import Round
+from imbalance_explorer.validation.partition import Partition
 
 
-def protocol_splits(data: Dataset, protocol: Protocol, random_state: int) -> tuple[list[Split], list[Split]]:
+def protocol_splits(data: Dataset, protocol: Protocol, random_state: int) -> tuple[list[Round], list[Round]]:
     """Each repeat's inner folds, unless there is nothing to choose; and each repeat's own split."""
-    units = related_rows(data.X, data.groups) if protocol.copies_together else data.groups
     inner, outer = [], []
+    folds = protocol.folds if len(protocol.candidates) > 1 else 0
     for repeat in range(protocol.repeats):
         seed, *seeds = np.random.SeedSequence([random_state, repeat]).generate_state(1 + protocol.folds).tolist()
-        training, test = holdout(data.y, protocol.test_size, seed, units)
-        outer.append(Split(repeat, None, training, test, seed))
-        if len(protocol.candidates) == 1:
-            continue
-        try:
-            folds = fold_numbers(data.y[training], protocol.folds, seed, None if units is None else units[training])
-        except DataError as error:
-            raise DataError(f"Its training part is too small for {protocol.folds} folds. {error}") from None
-        for fold in range(protocol.folds):
-            inner.append(Split(repeat, fold, training[folds != fold], training[folds == fold], seeds[fold]))
+        partition = Partition.of(data, folds, protocol.test_size, seed, protocol.copies_together)
+        outer.append(Round(repeat, None, partition, partition.test, seed))
+        inner += [Round(repeat, k, partition, fold, seeds[k]) for k, fold in enumerate(partition.folds)]
     return inner, outer
 
 

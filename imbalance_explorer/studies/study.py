@@ -24,6 +24,7 @@ class Study:
     runs: pd.DataFrame
     skipped: dict[str, str] = field(default_factory=dict)
     stopped: bool = False
+    how: dict[str, str] = field(default_factory=dict)  # by dataset, where it was not simply split at random
 
     @property
     def metric_label(self) -> str:
@@ -69,8 +70,13 @@ class Study:
         return [
             f"{self.metric_label} on the test part: mean ± standard deviation, repeats = "
             f"{self.protocol.repeats}. A star marks the {direction} mean.",
-            *(f"{name} was left out. {reason}" for name, reason in self.skipped.items()),
+            *(f"{name}: {how}" for name, how in self.how.items() if name not in self.skipped),
+            *self.omissions,
         ]
+
+    @property
+    def omissions(self) -> list[str]:
+        return [f"{name} was left out. {reason}" for name, reason in self.skipped.items()]
 
     def __repr__(self) -> str:
         return "\n".join([*([] if self.runs.empty else [self.table.to_string()]), *self.notes])

@@ -9,7 +9,6 @@ import pandas as pd
 
 from imbalance_explorer.arrays import IntArray
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.data.encoding import Encoder
 from imbalance_explorer.metrics.table import METRICS, confusion, metric_named
 from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.network.optimizers import optimizer_named
@@ -18,7 +17,9 @@ from imbalance_explorer.network.trainer import Network, Trainer
 from imbalance_explorer.parallel import Stopped, never, run_tasks
 from imbalance_explorer.sampling.samplings import minority
 from imbalance_explorer.studies.arguments import real, several, whole_number
-from imbalance_explorer.validation.stratified import holdout, related_rows, thin_to_ratio
+from imbalance_explorer.validation.partition import Partition
+from imbalance_explorer.validation.plan import Pair
+from imbalance_explorer.validation.stratified import thin_to_ratio
 
 THESIS_RATIOS = {"satimage": (1, 2, 5, 9), "abalone_19": (1, 10, 50, 100)}
 _POINTS = 160  # log-spaced; about 120 of them are distinct epochs out of 5000
@@ -88,32 +89,26 @@ def sweep(
     ratios = several("ratios", default_ratios(data) if ratios is None else ratios, partial(real, least=1))
     first = whole_number("random_state", random_state, least=0)
     marks = np.unique(np.geomspace(1, whole_number("epochs", epochs), _POINTS).round().astype(int))
-    units = related_rows(data.X, data.groups)
-    splits = {seed: holdout(data.y, 1 / 3, seed, units) for seed in range(first, first + whole_number("seeds", seeds))}
-    run = partial(_curves, data, loss, metric, whole_number("hidden", hidden), optimizer, marks)
-    tasks = (partial(run, ratio, seed, *splits[seed]) for ratio in ratios for seed in splits)
+    splits = {seed: Partition.of(data, 0, 1 / 3, seed) for seed in range(first, first + whole_number("seeds", seeds))}
+    run = partial(_curves, loss, metric, whole_number("hidden", hidden), optimizer, marks)
+    tasks = (partial(run, ratio, splits[seed]) for ratio in ratios for seed in splits)
     frames = list(run_tasks(tasks, n_jobs, stopped)) or [pd.DataFrame(columns=[*_KEYS, "score", "tpr", "tnr"])]
     return Sweep(data.name, loss, metric, pd.concat(frames).sort_values(_KEYS, ignore_index=True))
 
 
 def _curves(
-    data: Dataset,
     loss: str,
     metric: str,
     hidden: int,
     optimizer: str,
     marks: IntArray,
     ratio: float,
-    seed: int,
-    training: IntArray,
-    validation: IntArray,
+    partition: Partition,
 ) -> pd.DataFrame:
-    training = training[thin_to_ratio(data.y[training], ratio, seed)]
-    encoder = Encoder(data.X.take(training))
-    parts = {
-        part: (encoder.transform(data.X.take(rows)), data.y[rows])
-        for part, rows in (("training", training), ("validation", validation))
-    }
+    (training, validation), y, seed = partition.test, partition.y, partition.seed
+    training = training[thin_to_ratio(y[training], ratio, seed)]
+    encoder, *encoded = partition.encoded(Pair(training, validation))
+    parts = {"training": (encoded[0], y[training]), "validation": (encoded[1], y[validation])}
     tiles, start = Tiles(*parts["training"]), Network.random(encoder.width, hidden, seed)
     measures = {"score": metric_named(metric), "tpr": METRICS["tpr"], "tnr": METRICS["tnr"]}
     frames = []

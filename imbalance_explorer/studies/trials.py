@@ -4,27 +4,30 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from time import thread_time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
-from imbalance_explorer.data.encoding import Encoder
 from imbalance_explorer.metrics.table import SCORE_METRICS, Metric, ScoreMetric, confusion, metric_named
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, train_network
 from imbalance_explorer.parallel import Stopped, never
-from imbalance_explorer.studies.methods import Learner, method_named
+from imbalance_explorer.studies.methods import Learner, Prepare, method_named
 from imbalance_explorer.studies.protocol import Candidate
+from imbalance_explorer.validation.partition import Partition
+from imbalance_explorer.validation.plan import Pair
 
 Wanted = Mapping[str, Sequence[Candidate]]  # by method
 
 
-class Split(NamedTuple):
+class Round(NamedTuple):
+    """One pair of a repeat's partition."""
+
     repeat: int
     fold: int | None  # None for the repeat's own training and test parts
-    training: IntArray
-    held_out: IntArray
+    partition: Partition
+    pair: Pair
     seed: int
 
 
@@ -52,7 +55,7 @@ class Halt:
         self.fired = self.fired or self.stopped()
         return self.fired
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Halt, ()
 
 
@@ -64,37 +67,33 @@ class _Halted(Exception):
 class Trials:
     """What all the splits of a dataset have in common."""
 
-    X: Any
-    y: BoolArray
     smote_percent: int | None
     metrics: Sequence[str]
     epochs: int
     halt: Halt
 
-    def run(self, split: Split, wanted: Wanted) -> tuple[Split, Outcomes]:
+    def run(self, split: Round, wanted: Wanted) -> tuple[Round, Outcomes]:
         """The outcomes on the held-out rows; none, if halted."""
         try:
             return split, self._outcomes(split, wanted)
         except _Halted:
             return split, {}
 
-    def _outcomes(self, split: Split, wanted: Wanted) -> Outcomes:
+    def _outcomes(self, split: Round, wanted: Wanted) -> Outcomes:
         _load_compiled_code()
-        rows = self.X.take(split.training)
-        encoder = Encoder(rows)
-        X, y = encoder.transform(rows), self.y[split.training]
-        new_X, new_y = encoder.transform(self.X.take(split.held_out)), self.y[split.held_out]
+        _, X, new_X = split.partition.encoded(split.pair)
+        y, new_y = (split.partition.y[rows] for rows in split.pair)
         prior = np.log(y.sum() / (~y).sum())
 
         # Methods share what they can, but each is charged for all that it would have needed alone. The
         # clock is this thread's processor time, which leaves out waiting for other threads.
         @cache
-        def prepared(prepare: Any) -> tuple[Learner, float]:
+        def prepared(prepare: Prepare) -> tuple[Learner, float]:
             start = thread_time()
             return prepare(X, y, split.seed, self.smote_percent), thread_time() - start
 
         @cache
-        def fitted(prepare: Any, loss: str, candidate: Candidate) -> tuple[FloatArray, float]:
+        def fitted(prepare: Prepare, loss: str, candidate: Candidate) -> tuple[FloatArray, float]:
             learner, seconds = prepared(prepare)
             start = thread_time()
             return learner(partial(self._train, loss, candidate)).logits(new_X), seconds + thread_time() - start

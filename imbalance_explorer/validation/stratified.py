@@ -3,26 +3,19 @@
 A *unit* is a set of rows that must stay on one side. `units` gives each row's, or is None for single rows.
 """
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from imbalance_explorer.arrays import BoolArray, IntArray
-from imbalance_explorer.data.checks.groups import group_numbers
+from imbalance_explorer.arrays import BoolArray, IntArray, Rows
 from imbalance_explorer.errors import DataError
 
 
-def related_rows(X: Any, groups: Any = None) -> IntArray | None:
+def related_rows(X: Rows, groups: IntArray | None = None) -> IntArray | None:
     """The units that join rows of one group, and copies of a row unless repeats are natural."""
     frame = pd.DataFrame(X)
-    ties = [] if (copies := _copies(frame)) is None else [copies]
-    if groups is not None:
-        if len(groups) != len(frame):
-            raise DataError(f"There are {len(groups):,} groups for {len(frame):,} rows; give one for each row.")
-        ties.append(group_numbers(np.asarray(groups)))
+    ties = [tie for tie in (_copies(frame), groups) if tie is not None]
     if len(ties) < 2:
         return ties[0] if ties else None
     size = 2 * len(frame)
@@ -67,18 +60,19 @@ def fold_numbers(y: BoolArray, folds: int, seed: int, units: IntArray | None = N
     return fold[units]
 
 
-def independent_counts(y: BoolArray, units: IntArray | None) -> tuple[int, int]:
-    """How many units hold a positive row, and how many a negative one."""
-    positives, negatives = (rows.sum() if units is None else len(np.unique(units[rows])) for rows in (y, ~y))
-    return int(positives), int(negatives)
+def require_enough(y: BoolArray, units: IntArray | None, needed: int, what: str = "This split") -> None:
+    """Refuse rows in which fewer than `needed` units hold one of the classes."""
+    for name, rows in ("positive", y), ("negative", ~y):
+        if (found := rows.sum() if units is None else len(np.unique(units[rows]))) < needed:
+            raise DataError(
+                f"{what} needs at least {needed} {name} rows, and there {'is' if found == 1 else 'are'} {found}"
+                f"{'' if units is None else ', counting copies or a group as one'}."
+            )
 
 
 def _strata(y: BoolArray, units: IntArray | None, seed: int, needed: int) -> tuple[IntArray, list[IntArray]]:
     """Units numbered from 0; and, shuffled, the all-positive, the mixed and the all-negative ones."""
-    for name, count in zip(("positive", "negative"), independent_counts(y, units), strict=True):
-        if count < needed:
-            kind = "rows" if units is None else "rows that are not copies or of one group"
-            raise DataError(f"This split needs at least {needed} {name} {kind}, and there are {count}.")
+    require_enough(y, units, needed)
     numbered = np.arange(len(y)) if units is None else np.unique(units, return_inverse=True)[1]
     share = np.bincount(numbered, weights=y) / np.bincount(numbered)
     rng = np.random.default_rng(seed)

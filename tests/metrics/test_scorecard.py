@@ -6,6 +6,7 @@ from sklearn.calibration import _sigmoid_calibration
 from sklearn.metrics import brier_score_loss
 
 from imbalance_explorer.metrics.calibration import Platt, reliability
+from imbalance_explorer.metrics.intervals import Blocks
 from imbalance_explorer.metrics.scorecard import Scorecard
 from imbalance_explorer.metrics.table import confusion, metric_named
 from imbalance_explorer.metrics.thresholds import Threshold
@@ -17,7 +18,8 @@ def drawn(seed, rows=400, copies=1):
     y = rng.random(rows) < 0.2
     z, units = rng.normal(size=rows) + 1.5 * y, np.arange(rows * copies) % rows
     probabilities = expit(1.5 * (z - 0.75) + np.log(0.25))[units]
-    return Scorecard(y[units], expit(z)[units], z[units] > 0.75, lambda: probabilities, units if copies > 1 else None)
+    blocks = (Blocks.of_groups(y[units], units),) if copies > 1 else ()
+    return Scorecard(y[units], expit(z)[units], z[units] > 0.75, lambda: probabilities, blocks)
 
 
 @pytest.mark.parametrize("copies", [1, 5])

@@ -46,5 +46,5 @@ def test_the_whole_default_pool_pickles():
 
 
 def test_a_misspelt_rule_lists_the_real_ones():
-    with pytest.raises(ValueError, match=r"Unknown rule 'tb'\. Use one of auto"):
+    with pytest.raises(ValueError, match=r'Unknown rule "tb"\. Did you mean "TB"\? Use one of auto'):
         ie.ParetoEnsembleClassifier("tb").fit(X, y)

@@ -11,10 +11,9 @@ from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.svm import LinearSVC
 
 import imbalance_explorer as ie
-from imbalance_explorer.ensembles.folds import Split
 from imbalance_explorer.ensembles.members import members_from
 from imbalance_explorer.ensembles.rules import RULES
-from imbalance_explorer.model.summary import VERDICT, Summary
+from imbalance_explorer.ensembles.summary import VERDICT, Summary
 from imbalance_explorer.model.training import grow_pool
 from imbalance_explorer.parallel import on_dask
 
@@ -63,8 +62,8 @@ def test_dask_gives_the_same_scores(pool, credit):
 
 def test_test_rows_touch_nothing_but_the_test_scores(pool, credit):
     X = credit.X.copy()
-    X.loc[pool.split.test_rows, "duration"] *= 1000
-    X.loc[pool.split.test_rows, "purpose"] = "only in the test rows"
+    X.loc[pool.partition.test.scored, "duration"] *= 1000
+    X.loc[pool.partition.test.scored, "purpose"] = "only in the test rows"
     changed = ie.train_pool(replace(credit, X=X), FEW)
     pd.testing.assert_frame_equal(changed.scores, pool.scores[changed.scores.columns])
 
@@ -72,15 +71,16 @@ def test_test_rows_touch_nothing_but_the_test_scores(pool, credit):
 def test_a_folds_labels_do_not_choose_its_own_members_or_threshold(pool):
     from imbalance_explorer.ensembles.scored import Scored
 
-    split, first = pool.split, pool.split.fold_slices[0]
+    split, first = pool.partition, pool.partition.fold_slices[0]
     y = split.y.copy()
     y[split.rows[first]] = y[split.rows[first]][::-1]
     other = replace(split, y=y)
     scored = [
-        Scored.of(s.member, other, [np.r_[s.out_of_fold[f], s.test] for f in split.fold_slices]) for s in pool.scored
+        Scored.of(s.member, other, dict(enumerate(np.r_[s.out_of_fold[f], s.test] for f in split.fold_slices)))
+        for s in pool.scored
     ]
     for rule in RULES:
-        before, after = (p.select(rule, threshold="f1") for p in (pool, replace(pool, split=other, scored=scored)))
+        before, after = (p.select(rule, threshold="f1") for p in (pool, replace(pool, partition=other, scored=scored)))
         np.testing.assert_array_equal(before.validation.called[first], after.validation.called[first])
         np.testing.assert_array_equal(before.validation.probabilities[first], after.validation.probabilities[first])
 
@@ -139,12 +139,14 @@ def test_two_estimators_of_one_class_are_two_members():
 
 
 @pytest.mark.parametrize("steps", [1, 3, 6], ids=["at once", "before resampling", "later"])
-def test_stopping_keeps_the_members_that_finished(credit, steps):
-    pools, split = [], Split.of(credit.X, credit.y, None, 3, 0.25, 0)
-    for pool in grow_pool(split, members_from(), 2, lambda: len(pools) >= steps):
-        pools.append(pool)
-    assert steps - 2 <= len(pools[-1].table) < 20
-    assert (pools[-1].table["g_mean"] > 0.5).all()
+def test_stopping_starts_no_more_members_and_keeps_those_that_finished(pool, credit, steps):
+    pools = []
+    for growing in grow_pool(credit, members_from(), n_jobs=1, stopped=lambda: len(pools) >= steps):
+        pools.append(growing)
+    assert len(pools) == steps and not pools[-1].is_complete
+    assert len(pools[-1].table) + (pools[-1].reference is not None) == steps - 1
+    for name, scores in pools[-1].scores.items():
+        pd.testing.assert_series_equal(scores, pool.scores[name])
 
 
 def test_an_ensemble_is_the_mean_of_its_members_cut_at_a_half(pool, credit):
@@ -171,7 +173,7 @@ def test_probabilities_are_calibrated_where_resampled_scores_overstate():
 
 
 def test_new_rows_are_scored_as_the_test_rows_were(pool, credit):
-    chosen, rows = pool.select("CD", threshold="g_mean"), credit.X.iloc[pool.split.test_rows]
+    chosen, rows = pool.select("CD", threshold="g_mean"), credit.X.iloc[pool.partition.test.scored]
     scored = chosen.score_rows(rows[rows.columns[::-1]].assign(label="mine"))
     np.testing.assert_allclose(scored["probability"], chosen.test.probabilities, atol=1e-6)
     np.testing.assert_array_equal(scored["predicted_label"] == "positive", chosen.test.called)

@@ -45,7 +45,7 @@ def test_the_default_methods_are_all_scored_on_the_same_test_rows(study):
 def test_a_run_matches_the_classifier_scored_by_scikit_learn():
     protocol = replace(SMALL, hidden=(3,), repeats=1)
     studies = Comparison(DATA, ["f1", "roc_auc"], protocol, ["cross_entropy", "moved_threshold"], 1).finish(False)
-    [(_, _, training, test, seed)] = protocol_splits(DATA, protocol, 0)[1]
+    [(_, _, _, (training, test), seed)] = protocol_splits(DATA, protocol, 0)[1]
     model = ie.NetworkClassifier("cross_entropy", hidden=3, epochs=40, l2=0, random_state=seed)
     scores = model.fit(DATA.X.iloc[training], DATA.y[training]).predict_proba(DATA.X.iloc[test])[:, 1]
     f1 = [f1_score(DATA.y[test], scores >= threshold) for threshold in (0.5, 0.1)]
@@ -71,7 +71,7 @@ def test_shuffled_labels_score_at_chance():
 
 def test_test_rows_touch_neither_the_choice_nor_the_model():
     protocol = replace(SMALL, repeats=1, hidden=(1, 2, 3, 4))
-    test = protocol_splits(DATA, protocol, 0)[1][0].held_out
+    test = protocol_splits(DATA, protocol, 0)[1][0].pair.scored
     X = DATA.X.copy()
     X.iloc[test[~DATA.y[test]]] += 1000
     before, after = (compare(data, preset=protocol).runs for data in (DATA, replace(DATA, X=X)))
@@ -113,7 +113,7 @@ def test_a_dask_cluster_gives_the_same_results(study):
 
 
 def test_equal_names_stay_distinct_and_a_tiny_dataset_is_explained():
-    with pytest.warns(DataWarning, match="moons was left out.*too small for 2 folds"):
+    with pytest.warns(DataWarning, match="moons was left out.*Validating on 2 folds"):
         study = compare([DATA, synthetic("moons", rows=20, ratio=9), DATA], methods=["g_mean"])
     assert study.means.index.tolist() == ["gaussians", "gaussians (2)"]
     assert list(study.skipped) == ["moons"]

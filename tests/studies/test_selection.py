@@ -12,17 +12,17 @@ DATA = synthetic("gaussians", rows=200, ratio=4)
 
 def straddled(data, protocol, units):
     inner, outer = protocol_splits(data, protocol, 0)
-    return any(set(units[split.training]) & set(units[split.held_out]) for split in inner + outer)
+    return any(set(units[split.pair.training]) & set(units[split.pair.scored]) for split in inner + outer)
 
 
 def test_inner_folds_share_out_the_training_part_alone():
     inner, outer = protocol_splits(DATA, Protocol(repeats=2, folds=3), 0)
     for split in outer:
         folds = [fold for fold in inner if fold.repeat == split.repeat]
-        assert (len(folds), len(split.held_out)) == (3, 60)
-        assert sorted(np.concatenate([fold.held_out for fold in folds])) == split.training.tolist()
-        assert all(sorted([*fold.training, *fold.held_out]) == split.training.tolist() for fold in folds)
-    assert outer[0].held_out.tolist() != outer[1].held_out.tolist()
+        assert (len(folds), len(split.pair.scored)) == (3, 60)
+        assert sorted(np.concatenate([fold.pair.scored for fold in folds])) == split.pair.training.tolist()
+        assert all(sorted([*fold.pair.training, *fold.pair.scored]) == split.pair.training.tolist() for fold in folds)
+    assert outer[0].pair.scored.tolist() != outer[1].pair.scored.tolist()
 
 
 def test_groups_always_stay_together_and_copies_do_outside_the_thesis_presets():

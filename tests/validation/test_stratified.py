@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from imbalance_explorer.data.checks.groups import group_numbers
 from imbalance_explorer.errors import DataError
 from imbalance_explorer.validation.stratified import fold_numbers, holdout, related_rows, thin_to_ratio
 
@@ -27,7 +28,7 @@ def test_a_group_stays_on_one_side(count):
 def test_copies_and_groups_chain_into_one_unit():
     X = rng.normal(size=(6, 4))
     X[1] = X[2]
-    units = related_rows(X, ["a", "a", "b", "b", None, None])
+    units = related_rows(X, group_numbers(["a", "a", "b", "b", None, None]))
     assert pd.factorize(units)[0].tolist() == [0, 0, 0, 0, 1, 2]
 
 

@@ -8,15 +8,15 @@ import param
 from imbalance_explorer.app.state.data import DataState
 from imbalance_explorer.app.state.jobs import Jobs
 from imbalance_explorer.app.state.page import PageState, choice, seed
-from imbalance_explorer.ensembles.folds import Split
 from imbalance_explorer.ensembles.members import members_from
 from imbalance_explorer.ensembles.rules import RULES
+from imbalance_explorer.ensembles.scores import EmptySelection
+from imbalance_explorer.ensembles.summary import Summary
 from imbalance_explorer.errors import InputError
 from imbalance_explorer.learners.table import LEARNERS
 from imbalance_explorer.learners.trees.kernel import grow
 from imbalance_explorer.metrics.table import METRICS
-from imbalance_explorer.model.pool import EmptySelection, Pool
-from imbalance_explorer.model.summary import Summary
+from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.model.training import grow_pool
 from imbalance_explorer.parallel import Stopped
 from imbalance_explorer.sampling.samplings import SAMPLINGS
@@ -124,7 +124,7 @@ class EnsemblesState(PageState):
         settings = self.folds, self.test_size, self.seed
 
         def work(stopped: Stopped) -> Iterator[Pool]:
-            return grow_pool(Split.of(data.X, data.y, data.groups, *settings), members, -1, stopped, data)
+            return grow_pool(data, members, *settings, -1, stopped)
 
         def adopt(pool: Pool) -> None:
             status = f"Trained {pool.finished} of {pool.planned} members." + ("" if grow.signatures else _COMPILING)

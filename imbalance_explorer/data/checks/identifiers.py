@@ -6,9 +6,6 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from imbalance_explorer.data.findings import Finding
-from imbalance_explorer.errors import quoted
-
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|index|row[\W_]?(num|number|no|names?)?|№|#|no\.?"
     r"|unnamed: \d+|__index_level_\d+__)|.*[a-z](ID|Id)"
@@ -44,13 +41,3 @@ def _numbers_rows(values: np.ndarray) -> bool:
     if (step := np.median(steps)) and (steps == step).mean() > 0.95:
         return len(np.unique(values)) > len(values) / 4  # an hour of the day also counts up
     return bool(np.ptp(values) < 1.1 * len(values)) and len(np.unique(values)) == len(values)
-
-
-def repeated_identifier(name: str, column: pd.Series) -> Finding | None:
-    if not _IDENTIFIER_NAME.fullmatch(name) or not 20 < column.nunique() < column.count():
-        return None
-    message = (
-        f"Column {quoted(name)} looks like an identifier that rows share; "
-        "set it as groups to keep such rows on the same side of every split."
-    )
-    return Finding("groups", message, name)

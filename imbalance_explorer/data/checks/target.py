@@ -12,6 +12,7 @@ from imbalance_explorer.errors import ChoiceNeeded, DataError, listed, quoted
 
 _TARGET_NAMES = {"class", "target", "label", "outcome", "y", "класс"}
 _AFFIRMATIVE = {label_key(word) for word in ("positive", "yes", "y", "true", "t", "1", "да")}
+_NEGATIVE = {label_key(word) for word in ("negative", "no", "n", "false", "f", "0", "нет")}
 
 
 def find_column(names: Sequence[str], wanted: str | int) -> str:
@@ -58,6 +59,8 @@ def guess_target(table: Table, excluded: Sequence[str]) -> str:
     named = [name for name in named if name in binary or (name in candidates and not binary)]
     if len(named) == 1:
         return named[0]
+    if not named and names and _is_one_answer(table.frame[names[-1]]):
+        return names[-1]  # to be refused for its one class, since any other guess would be a different question
     if not named and binary and binary == names[-1:]:
         return binary[0]
     if len(candidates) == 1 and (only := next(iter(candidates))) in (names[0], names[-1]):
@@ -69,6 +72,11 @@ def guess_target(table: Table, excluded: Sequence[str]) -> str:
         )
     message = f"Which column is the target? Set target to one of {listed(list(map(quoted, candidates)))}."
     raise ChoiceNeeded(message, "target", candidates)
+
+
+def _is_one_answer(column: pd.Series) -> bool:
+    values = column.dropna().unique()
+    return _count_classes(values) == 1 and label_key(values[0]) in _AFFIRMATIVE | _NEGATIVE
 
 
 def read_labels(column: pd.Series) -> tuple[np.ndarray, dict[str, int]]:

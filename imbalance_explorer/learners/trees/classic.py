@@ -7,13 +7,11 @@ import numpy as np
 from scipy.special import expit
 
 from imbalance_explorer.arrays import FloatArray, IntArray
-from imbalance_explorer.errors import InputError
 from imbalance_explorer.learners.training_rows import TrainingRows
 from imbalance_explorer.learners.trees.kernel import ADAPTIVE, BAGGED, GRADIENT, RANDOM_CUTS, grow
 from imbalance_explorer.learners.trees.walk import add_outputs
 from imbalance_explorer.metrics.calibration import Platt
 from imbalance_explorer.sampling.samplings import minority
-from imbalance_explorer.validation.stratified import fold_numbers
 
 # With more, as after oversampling a large table, each tree of a forest draws only enough rows to hold this many.
 # Deep trees cost more than their rows, and a bound on all rows would starve a rare class.
@@ -85,14 +83,11 @@ class CalibratedAdaBoost:
     """The mean of up to five boosters, each Platt-scaled on the rows that it did not see."""
 
     def __init__(self, sample: TrainingRows, seed: int) -> None:
-        folds = min(5, minority(sample.y)[1])
-        if folds < 2:
-            raise InputError("Calibration needs two training rows of each class.")
-        fold = fold_numbers(sample.y, folds, seed)
-        self._boosters = [adaboost(sample, seed, np.flatnonzero(fold != k)) for k in range(folds)]
+        folds = sample.papers_plan.most_folds(sample.y, 5, seed)
+        self._boosters = [adaboost(sample, seed, fold.training) for fold in folds]
         self._scalers = [
-            Platt.fit(sample.y[fold == k], booster.scores(sample.X[fold == k]))
-            for k, booster in enumerate(self._boosters)
+            Platt.fit(sample.y[fold.scored], booster.scores(sample.X[fold.scored]))
+            for fold, booster in zip(folds, self._boosters, strict=True)
         ]
 
     def scores(self, X: FloatArray) -> FloatArray:
