@@ -1,5 +1,6 @@
 """The network as a scikit-learn estimator."""
 
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
@@ -11,7 +12,9 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from imbalance_explorer.arrays import FloatArray
 from imbalance_explorer.data.encoding import Encoder
 from imbalance_explorer.data.estimator import TableClassifier
+from imbalance_explorer.errors import quoted
 from imbalance_explorer.network.losses import sigmoid
+from imbalance_explorer.network.one_class import OneClassWarning, only_answer, why_one_class
 from imbalance_explorer.network.optimizers import OPTIMIZERS
 from imbalance_explorer.network.tiles import SHARD, Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
@@ -82,7 +85,12 @@ class NetworkClassifier(TableClassifier):
             rows = Tiles(X, positive, self.encoder_.transform, spread)
         start = Network.random(rows.features, int(self.hidden), self._seed())
         l2 = None if self.l2 == "auto" else float(self.l2)
-        self.network_ = Trainer(rows, start, self.loss, self.optimizer, l2, threads=threads).run(int(self.epochs))
+        trainer = Trainer(rows, start, self.loss, self.optimizer, l2, threads=threads)
+        self.network_ = trainer.run(int(self.epochs))
+        if (answer := only_answer(self.network_, rows)) is not None:
+            label = self.classes_[int(answer == self._positive_is_second)]
+            why = why_one_class(answer, trainer.loss, rows.positives, rows.negatives, trainer.epoch, trainer.l2)
+            warnings.warn(f"The network calls every training row {quoted(label)}. {why}", OneClassWarning, stacklevel=2)
         return self
 
     def predict_proba(self, X: Any) -> FloatArray:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbalance_explorer.arrays import FloatArray
-from imbalance_explorer.errors import InputError
+from imbalance_explorer.errors import look_up
 from imbalance_explorer.jit import inlined
 
 _GRADIENT_DESCENT, _RPROP, _MODIFIED_RPROP, _ADAM = range(4)
@@ -29,9 +29,7 @@ OPTIMIZERS = {
 
 
 def optimizer_named(name: str) -> Optimizer:
-    if name not in OPTIMIZERS:
-        raise InputError(f"Unknown optimizer {name!r}. Use one of {', '.join(OPTIMIZERS)}.")
-    return OPTIMIZERS[name]
+    return look_up(OPTIMIZERS, name, "optimizer")
 
 
 def fresh_memory(optimizer: Optimizer, learning_rate: float, weights: int) -> FloatArray:

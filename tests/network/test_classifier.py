@@ -4,11 +4,16 @@ import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import imbalance_explorer as ie
+from benchmarks.typed_losses import validation_costs
+from imbalance_explorer.network.one_class import OneClassWarning, only_answer
+from imbalance_explorer.network.tiles import TILE, Tiles
+from imbalance_explorer.network.trainer import Network
 from tests.network import naive
 
 X, y = naive.problem(600, 4)
 
 
+@pytest.mark.filterwarnings("ignore::imbalance_explorer.network.one_class.OneClassWarning")  # their labels are random
 @parametrize_with_checks([ie.NetworkClassifier(), ie.NetworkClassifier("cross_entropy", "rprop")])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
@@ -29,7 +34,7 @@ def test_the_rarer_label_is_positive_whatever_it_is_called(positive, negative):
 
 
 def test_true_is_positive_even_when_common():
-    assert ie.NetworkClassifier(epochs=1).fit(X, ~y).pos_label_ is True
+    assert ie.NetworkClassifier().fit(X, ~y).pos_label_ is True
 
 
 def test_an_unknown_pos_label_is_named():
@@ -46,3 +51,35 @@ def test_text_and_gaps_carry_signal():
 def test_a_misspelt_loss_lists_the_real_ones():
     with pytest.raises(ValueError, match=r"Unknown loss gmean.*g_mean"):
         ie.NetworkClassifier("gmean").fit(X, y)
+
+
+@pytest.mark.parametrize(
+    "name, cost",
+    [("yeast_me2", "5*FN + FP"), ("car", "5*FN + FP"), ("german_credit", "5*FN + FP"), ("rings", "2*FNR + FPR")],
+)
+def test_a_typed_cost_beats_both_constant_answers_on_new_rows(name, cost):
+    typed, moved, *constants = validation_costs(ie.load(name), [cost], seeds=range(5))[0]
+    assert typed < min(constants) and typed < 1.15 * moved + 0.01 * min(constants)
+
+
+@pytest.mark.parametrize(
+    "settings, message",
+    [
+        ({"loss": "TPR"}, 'row "yes". That answer already gives the formula its best value. .* counts false alarms'),
+        ({"loss": "FP"}, 'row "no". That answer already .* counts misses'),
+        ({"loss": "FN + 99*FP", "hidden": 1}, 'row "no". .* positive only if it is over 99% likely'),
+        ({"loss": "cross_entropy", "l2": 1.0}, "over 50% likely .* a smaller L2 penalty"),
+        ({"loss": "cross_entropy", "epochs": 3}, "only 3 of the 100"),
+    ],
+)
+def test_a_fit_that_ends_with_one_class_says_so_and_why(settings, message):
+    with pytest.warns(OneClassWarning, match=message):
+        ie.NetworkClassifier(**settings).fit(X, np.where(y, "yes", "no"))
+
+
+def test_one_row_of_the_other_answer_is_noticed_wherever_it_lies():
+    network, labels = Network(np.float32([9, 0, 2, -1]), 1), np.arange(5 * TILE) < TILE + 3
+    assert only_answer(network, Tiles(-np.ones((len(labels), 1)), labels)) is False
+    for row in range(0, len(labels), TILE // 2):
+        values = np.where(np.arange(len(labels)) == row, 1.0, -1.0)[:, None]
+        assert only_answer(network, Tiles(values, labels)) is None

@@ -9,7 +9,7 @@ from tests.network import naive
 def assert_gradient_is_right(loss, rows, features, units, l2):
     X, y = naive.problem(rows, features)
     start = Network.random(features, units, seed=1, spread=0.8)
-    trainer = Trainer(Tiles(X, y), start, loss, l2=l2)
+    trainer = Trainer(Tiles(X, y), start, loss, l2=l2, warm_up=0)
     trainer.run(1)
     expected = naive.gradient(loss, start.weights, X, y, units, l2)
     np.testing.assert_allclose(trainer.gradient, expected, atol=2e-5 * np.abs(expected).max())
