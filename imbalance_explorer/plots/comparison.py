@@ -1,8 +1,7 @@
 """A comparison's tables and critical-difference diagrams."""
 
-from typing import Any
-
 import numpy as np
+from bokeh.models import Plot
 from markupsafe import Markup
 
 from imbalance_explorer.plots.markup import joined, table, tag
@@ -30,7 +29,7 @@ def study_tables(study: Study) -> Markup:
     )
 
 
-def rank_figures(study: Study) -> list[tuple[Any, str]]:
+def rank_figures(study: Study) -> list[tuple[Plot, str]]:
     """A diagram and its conclusion for the scores, and for the times."""
     if study.runs.empty or study.means.shape[1] < 2:
         return []
@@ -41,7 +40,7 @@ def rank_figures(study: Study) -> list[tuple[Any, str]]:
     return figures
 
 
-def critical_difference(ranking: Ranking, title: str = "") -> Any:
+def critical_difference(ranking: Ranking, title: str = "") -> Plot:
     """Mean ranks, the best on top. A bar joins methods that Nemenyi's test cannot tell apart."""
     ranks, cliques = ranking.ranks.sort_values(kind="stable"), ranking.cliques
     names = [str(name) for name in ranks.index]

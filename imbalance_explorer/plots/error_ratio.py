@@ -1,9 +1,9 @@
 """The thesis's figures 3.1 to 3.7, each with a caption that says what it shows."""
 
-from typing import Any
-
 import holoviews as hv
 import numpy as np
+import pandas as pd
+from bokeh.models import Plot
 from bokeh.palettes import interp_palette
 from markupsafe import Markup
 
@@ -20,8 +20,10 @@ from imbalance_explorer.studies.error_ratio import (
     weighted_ratio,
 )
 
+_OFF_THE_PLOT = 30  # a log R that no axis reaches, and that a float holds
 
-def error_ratio_figures(experiment: ErrorExperiment | None = None) -> dict[str, tuple[Any, str]]:
+
+def error_ratio_figures(experiment: ErrorExperiment | None = None) -> dict[str, tuple[Plot, str]]:
     """A figure and its caption for each of the thesis's numbers. By default, with the thesis's settings."""
     experiment = experiment or error_experiment()
     return {
@@ -51,17 +53,22 @@ def _colours(experiment: ErrorExperiment) -> dict[int, str]:
     return dict(zip(sorted(experiment.minorities), shades, strict=False))
 
 
-def _ratios(number: str, experiment: ErrorExperiment, loss: str, optimizer: str) -> tuple[Any, str]:
+def _ratios(number: str, experiment: ErrorExperiment, loss: str, optimizer: str) -> tuple[Plot, str]:
     axes, weighted = ("Iteration", "Error ratio R"), loss == "weighted_cross_entropy"
     layers, moves = [line([0.7, ITERATIONS], [1, 1], axes, color=NEUTRAL, line_width=1)], []
+    iterations, separable = np.maximum(np.arange(ITERATIONS + 1), 0.7), []  # a log axis has no zero
     for size, colour in _colours(experiment).items():
-        ratio = experiment.ratios[loss, optimizer, size]
-        iterations = np.maximum(ratio.index, 0.7)  # a log axis has no zero
-        layers.append(line(iterations, ratio.to_numpy(), axes, color=colour, line_width=2))
+        run = experiment.runs[loss, optimizer, size]
+        ratio = pd.Series(np.exp(run.log_ratio.clip(-_OFF_THE_PLOT, _OFF_THE_PLOT)))
+        end = ITERATIONS if run.separable_from is None else run.separable_from
+        layers.append(line(iterations[: end + 1], ratio.to_numpy()[: end + 1], axes, color=colour, line_width=2))
+        if run.separable_from is not None:
+            layers.append(line(iterations[end:], ratio.to_numpy()[end:], axes, color=colour, line_width=2, alpha=0.25))
+            separable.append(f"from iteration {end} with {size}")
         if weighted:
-            scaled = weighted_ratio(ratio, size).to_numpy()
-            layers.append(line(iterations, scaled, axes, color=colour, line_width=1, line_dash="dashed"))
-        moves.append(f"{ratio.iloc[0]:.2g} → {ratio.iloc[-1]:.2g} with {size}")
+            scaled = weighted_ratio(ratio, size).to_numpy()[: end + 1]
+            layers.append(line(iterations[: end + 1], scaled, axes, color=colour, line_width=1, line_dash="dashed"))
+        moves.append(f"{_written(run.log_ratio[0])} → {_written(run.log_ratio[-1])} with {size}")
     title = f"{number}  {'Weighted' if weighted else 'Plain'} cross-entropy, {OPTIMIZERS[optimizer].label}"
     plot = chart(
         layers,
@@ -73,10 +80,24 @@ def _ratios(number: str, experiment: ErrorExperiment, loss: str, optimizer: str)
         yformatter="%.2g",
         xformatter="%d",
     )
-    return plot, f"R from start to end: {', '.join(moves)} positives."
+    caption = f"R from start to end: {', '.join(moves)} positives."
+    if separable:
+        caption += (
+            f" The classes have become separable, {', '.join(separable)} positives. The line is faint from there: "
+            "both errors only shrink towards 0, and R tells no more than which shrinks faster."
+        )
+    return plot, caption
 
 
-def _terms(title: str, class_ratio: float | None) -> Any:
+def _written(log_ratio: float) -> str:
+    """R to two figures, or its power of ten where it is vast or tiny."""
+    power = log_ratio / np.log(10)
+    if abs(power) < 4:
+        return np.format_float_positional(10**power, 2, fractional=False, trim="-")
+    return "10" + str(round(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _terms(title: str, class_ratio: float | None) -> Plot:
     terms = cross_entropy_terms(class_ratio)
     layers = [
         line(terms.index, terms[name].to_numpy(), ("Output ŷ", "Cost"), f"A {name} row", color=colour)
@@ -85,7 +106,7 @@ def _terms(title: str, class_ratio: float | None) -> Any:
     return chart(layers, title, show_legend=True, legend_position="top", ylim=(0, 8))
 
 
-def _points(experiment: ErrorExperiment) -> Any:
+def _points(experiment: ErrorExperiment) -> Plot:
     X, y = two_gaussians(MAJORITY, experiment.seed, experiment.separation)
     layers = [
         hv.Points(X[rows], ["x1", "x2"]).opts(color=colour, size=4, alpha=0.6, backend="bokeh")

@@ -4,21 +4,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-import pandas as pd
-
 from imbalance_explorer.errors import InputError
-from imbalance_explorer.studies.error_ratio import MINORITIES, error_ratio
+from imbalance_explorer.studies.error_ratio import MINORITIES, ErrorRun, error_run
 
 
 @dataclass(frozen=True, eq=False)
 class ErrorExperiment:
-    """`ratios` holds R by loss, optimiser and minority size: for the chosen optimiser and for standard Rprop."""
+    """`runs` are by loss, optimiser and minority size: for the chosen optimiser and for standard Rprop."""
 
     minorities: tuple[int, ...]
     separation: float
     optimizer: str
     seed: int
-    ratios: dict[tuple[str, str, int], pd.Series]
+    runs: dict[tuple[str, str, int], ErrorRun]
 
 
 @lru_cache(maxsize=8)
@@ -29,5 +27,5 @@ def error_experiment(
         raise InputError("Choose at least one minority size.")
     runs = product(("cross_entropy", "weighted_cross_entropy"), {optimizer, "rprop"}, minorities)
     return ErrorExperiment(
-        minorities, separation, optimizer, seed, {run: error_ratio(*run, seed, separation) for run in runs}
+        minorities, separation, optimizer, seed, {run: error_run(*run, seed, separation) for run in runs}
     )

@@ -1,12 +1,14 @@
 """The two-Gaussian experiment: each class's share of the error (Aurelio, 2017, figures 3.1 to 3.7)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from imbalance_explorer.arrays import BoolArray, FloatArray
 from imbalance_explorer.data.synthetic import gaussian_points
 from imbalance_explorer.errors import InputError
-from imbalance_explorer.network.losses import ratio_of_errors
+from imbalance_explorer.network.losses import log_error_ratio
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
 from imbalance_explorer.studies.arguments import whole_number
@@ -30,17 +32,48 @@ def two_gaussians(
     return X[kept], y[kept]
 
 
+@dataclass(frozen=True, eq=False)
+class ErrorRun:
+    """log R at each iteration, and the first iteration at which every point is on its right side, if there is one."""
+
+    log_ratio: FloatArray
+    separable_from: int | None
+
+
+def error_run(loss: str, optimizer: str, minority: int, seed: int, separation: float) -> ErrorRun:
+    """Train a 2-2-1 network on `two_gaussians`, from a start that only `seed` decides."""
+    X, y = two_gaussians(minority, seed, separation)
+    X = X.astype(np.float32)
+    start = Network.random(features=2, hidden=2, seed=seed, spread=0.001)
+    rate = None if optimizer == "adam" else 0.5  # the thesis's η; it has no Adam, which keeps its own
+    trainer = Trainer(Tiles(X, y), start, loss, optimizer, l2=0, learning_rate=rate)
+    logits = np.array([start.logits(X), *(trainer.run(1).logits(X) for _ in range(ITERATIONS))], float)
+    flawless = np.flatnonzero(((logits >= 0) == y).all(axis=1))
+    return ErrorRun(log_error_ratio(logits[:, y], logits[:, ~y]), int(flawless[0]) if len(flawless) else None)
+
+
 def error_ratio(
     loss: str = "cross_entropy",
     optimizer: str = "modified_rprop",
     minority: int = 50,
     random_state: int = 0,
     separation: float = 2.0,
+    *,
+    log: bool = False,
 ) -> pd.Series:
-    """R = S₊ / S₋, the positives' cross-entropy over the negatives', at iterations 0 to 1000.
+    """R = S₊ / S₋, the positives' cross-entropy over the negatives', on two Gaussians.
 
-    A 2-2-1 network trains on `two_gaussians`, from a start that only `random_state` decides. R is
-    unweighted whatever the loss.
+    R is unweighted whatever the loss. Once the classes are separable both sums vanish, and R can leave the range
+    of a float, to read 0 or inf. `log=True` gives its natural logarithm, which is always finite.
+
+    Returns
+    -------
+    A Series by iteration, from 0 to 1000. Its `attrs["separable_from"]` is the first iteration without a
+    misclassified point, or None.
+
+    Raises
+    ------
+    InputError : if a name is unknown or a number is out of range.
 
     Examples
     --------
@@ -48,13 +81,11 @@ def error_ratio(
     >>> round(float(ratio.iloc[0]), 2), bool(ratio.iloc[-1] > 1)
     (0.25, True)
     """
-    X, y = two_gaussians(minority, random_state, separation)
-    X = X.astype(np.float32)
-    start = Network.random(features=2, hidden=2, seed=random_state, spread=0.001)
-    rate = None if optimizer == "adam" else 0.5  # the thesis's η; it has no Adam, which keeps its own
-    trainer = Trainer(Tiles(X, y), start, loss, optimizer, l2=0, learning_rate=rate)
-    logits = np.array([start.logits(X), *(trainer.run(1).logits(X) for _ in range(ITERATIONS))], float)
-    return pd.Series(ratio_of_errors(logits[:, y], logits[:, ~y]), name="error_ratio").rename_axis("iteration")
+    run = error_run(loss, optimizer, minority, random_state, separation)
+    with np.errstate(over="ignore"):
+        ratio = pd.Series(run.log_ratio if log else np.exp(run.log_ratio), name=f"{'log_' * log}error_ratio")
+    ratio.attrs["separable_from"] = run.separable_from
+    return ratio.rename_axis("iteration")
 
 
 def weighted_ratio(ratio: pd.Series, minority: int) -> pd.Series:

@@ -11,7 +11,7 @@ import pandas as pd
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.encoding import Encoder
-from imbalance_explorer.network.losses import ratio_of_errors, sigmoid
+from imbalance_explorer.network.losses import log_error_ratio, sigmoid
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
 from imbalance_explorer.parallel import blas_on_one_core
@@ -101,7 +101,7 @@ class LiveRun:
         for classes in self._classes:
             positive, negative = map(trainer.network.logits, classes)
             values.append(trainer.loss.value(positive, negative))
-            ratios.append(ratio_of_errors(positive, negative))
+            ratios.append(np.exp(log_error_ratio(positive, negative).clip(-70, 70)))
             tp, fp = np.count_nonzero(positive >= 0), np.count_nonzero(negative >= 0)
             counts.append([tp, fp, len(positive) - tp, len(negative) - fp])
         if self.plane:

@@ -1,7 +1,13 @@
+import re
+from decimal import Decimal, localcontext
+
 import numpy as np
 import pytest
 
 import imbalance_explorer as ie
+from imbalance_explorer.network.losses import log_error_ratio
+from imbalance_explorer.plots.error_ratio import error_ratio_figures
+from imbalance_explorer.studies.error_experiment import error_experiment
 from imbalance_explorer.studies.error_ratio import cross_entropy_terms, two_gaussians, weighted_ratio
 
 # The final R of an independent float64 implementation: the range of six medians, each of nine seeds.
@@ -23,9 +29,29 @@ def test_the_ratio_starts_at_the_class_ratio_and_ends_as_in_the_reference(loss, 
 
 
 @pytest.mark.parametrize("optimizer", ["rprop", "gradient_descent", "adam"])
-def test_separable_points_give_a_finite_ratio(optimizer):
-    ratio = ie.error_ratio(optimizer=optimizer, minority=5, separation=20)
-    assert (np.isfinite(ratio) & (ratio > 0)).all()
+def test_separable_points_give_a_finite_logarithm(optimizer):
+    ratio = ie.error_ratio(optimizer=optimizer, minority=5, separation=20, log=True)
+    assert np.isfinite(ratio).all() and (ratio != 0).all()
+    assert 0 < ratio.attrs["separable_from"] < 1000
+    assert ie.error_ratio(optimizer=optimizer).attrs["separable_from"] is None
+
+
+@pytest.mark.parametrize("dtype", [np.float32, float])
+@pytest.mark.parametrize("positive, negative", [(0, 0), (-900, 5), (30, 45), (120, 3), (800, 900), (2000, 1)])
+def test_the_logarithm_of_the_ratio_is_exact_however_small_the_sums(positive, negative, dtype):
+    margins = dtype(positive) + np.arange(3, dtype=dtype), dtype(negative) + np.arange(7, dtype=dtype)
+    with localcontext(prec=1000):
+        sums = [sum((1 + Decimal(-float(margin)).exp()).ln() for margin in side) for side in margins]
+        expected = float((sums[0] / sums[1]).ln())
+    assert log_error_ratio(margins[0], -margins[1]) == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_figures_say_when_the_classes_have_become_separable():
+    captions = {key: text for key, (_, text) in error_ratio_figures(error_experiment((5, 200), 5.0)).items()}
+    ratio = ie.error_ratio(optimizer="rprop", minority=5, separation=5, log=True)
+    assert f"separable, from iteration {ratio.attrs['separable_from']} with 5 positives" in captions["3.6"]
+    assert re.search("0.025 → 10⁻?[⁰¹²³⁴-⁹]+ with 5,", captions["3.6"])
+    assert "separable" not in error_ratio_figures()["3.3"][1]
 
 
 def test_the_weighted_ratio_starts_at_one():

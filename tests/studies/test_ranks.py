@@ -1,9 +1,10 @@
+from itertools import permutations, product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import friedmanchisquare
+from scipy.stats import friedmanchisquare, rankdata
 
 import imbalance_explorer as ie
 
@@ -22,14 +23,42 @@ def published(table):
 )
 def test_the_published_tables_give_the_known_statistics(table, f):
     ranking = ie.rank_methods(published(table))
-    found = ranking.f_statistic, ranking.critical_f, ranking.nemenyi, ranking.bonferroni_dunn
+    found = ranking.uncorrected_f, ranking.critical_f, ranking.nemenyi, ranking.bonferroni_dunn
     assert found == pytest.approx((f, 1.9256, 1.7121, 1.5387), abs=1e-4)
 
 
-def test_f_follows_from_scipys_friedman_statistic():
-    scores = np.random.default_rng(0).random((9, 4))
-    chi_square = friedmanchisquare(*scores.T).statistic
-    assert ie.rank_methods(pd.DataFrame(scores)).f_statistic == pytest.approx(8 * chi_square / (27 - chi_square))
+@pytest.mark.parametrize("levels", [3, 10**9], ids=["ties", "no ties"])
+def test_f_follows_from_scipys_friedman_statistic(levels):
+    scores = np.random.default_rng(0).integers(levels, size=(9, 4))
+    chi_square, ranking = friedmanchisquare(*scores.T).statistic, ie.rank_methods(pd.DataFrame(scores))
+    assert (ranking.chi_square, ranking.f_statistic) == pytest.approx((chi_square, 8 * chi_square / (27 - chi_square)))
+
+
+@pytest.mark.parametrize("shape", [(7, 2), (5, 3), (3, 4)])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_exact_p_is_the_share_of_all_shuffles(shape, seed):
+    scores = np.random.default_rng(seed).integers(4, size=shape)
+    ranks = rankdata(scores, axis=1)
+    shuffles = np.array(list(product(*map(permutations, ranks))))
+    expected = np.mean(np.square(shuffles.sum(axis=1)).sum(axis=1) >= np.square(ranks.sum(axis=0)).sum())
+    ranking = ie.rank_methods(pd.DataFrame(scores))
+    assert ranking.p_is_exact and ranking.p_value == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "rows, p",
+    [
+        ([[1, 1, 1]] * 5 + [[0.9, 0.8, 0.7]] * 5, 6 / 6**5),
+        ([[2, 1]] * 5, 0.0625),
+        ([[1, 1, 1]] * 6, 1),
+        ([[1] * 12] * 6, 1),
+        ([list(range(10))] * 5, 3628800.0**-4),
+    ],
+)
+def test_ties_and_unanimity_give_their_true_p(rows, p):
+    ranking = ie.rank_methods(pd.DataFrame(rows))
+    assert ranking.p_value == pytest.approx(p, rel=1e-9, abs=0)
+    assert f"p = {p:.3g}," in ranking.conclusion and "inf" not in ranking.conclusion
 
 
 def test_conclusions_agree_with_the_thesis():
