@@ -115,7 +115,7 @@ def test_a_saved_index_is_left_out():
 def test_measurements_that_resemble_identifiers_are_kept():
     income = np.random.default_rng(0).permutation(10**6)[:ROWS]
     frame = table(income=income, paid=income, hour=np.arange(ROWS) % 24, age=np.sort(income % 60))
-    assert not load(frame.assign(**{"class": NOISE > 1})).left_out
+    assert not load(frame.assign(**{"class": np.arange(ROWS) % 7 == 0})).left_out
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_the_users_frame_is_untouched_and_any_column_type_is_read():
         mixed=[1, "a", [2], None] * 100,
     ).set_axis([0] * ROWS)
     before = frame.copy(deep=True)
-    data = load(frame, keep="endless")
+    data = load(frame, keep=["endless", "zoned"])
     assert data.findings
     assert data.X.dtypes.astype(str).tolist() == [*["float64"] * 3, "str", "str", "datetime64[us]", "str"]
     data.X.iloc[0, 0] = 99

@@ -89,3 +89,14 @@ def test_a_cap_on_false_alarms_finds_the_most_positives_within_it(cap):
 def test_the_prior_threshold_falls_midway_between_two_gaussians():
     card = drawn(0, 50_000)
     assert Threshold("prior").on(card.y, card.scores) == pytest.approx(expit(0.75), abs=0.01)
+
+
+@pytest.mark.parametrize("aim", ["tpr", "tnr", "fpr", "fnr", "TN / N", "FN", "2 * RECALL", "TP"])
+def test_an_aim_that_a_constant_answer_meets_is_refused(aim):
+    with pytest.raises(ValueError, match="Use max_fpr"):
+        Threshold.of(aim, None, None)
+
+
+@pytest.mark.parametrize("aim", ["precision", "accuracy", "adjusted_g_mean", "1e-6 * FN + FP"])
+def test_an_aim_that_counts_both_errors_is_taken(aim):
+    assert Threshold.of(aim, None, None) == Threshold(aim)
