@@ -58,7 +58,7 @@ class Calendar:
         for name in self.dates:
             features[name] = (when - X[name]) / _DAY
         for part in self.parts:
-            values = when.dt.weekday.map(_WEEKDAYS).astype("str") if part == "weekday" else getattr(when.dt, part)
+            values = when.dt.day_of_week.map(_WEEKDAYS).astype("str") if part == "weekday" else getattr(when.dt, part)
             features[f"{self.time} ({part})"] = values
         return features
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy.special import stdtrit
@@ -67,16 +67,17 @@ def resampled(cells: IntArray, size: int, blocks: Blocks | None = None) -> Float
     Even cells hold positives and odd ones negatives. Two imaginary cases are spread over the cells, as in
     Jeffreys' prior, so that finding 15 of 15 positives, or 3 of 3 patients, does not pass for certainty.
     """
-    rng = np.random.default_rng(0)
     if blocks is None:
+        rng = np.random.default_rng(0)
         draws = rng.standard_gamma(np.bincount(cells, minlength=size) + 2 / size, (_DRAWS, size))
     else:
-        by_block = np.bincount(blocks.block * size + cells, minlength=_BLOCKS * size).reshape(_BLOCKS, size)
-        drawn, seen = (_block_weights() @ by_block.astype(float)).reshape(_DRAWS, -1, 2), by_block.sum(axis=0)
+        count = int(blocks.block.max()) + 1
+        by_block = np.bincount(blocks.block * size + cells, minlength=count * size).reshape(count, size).astype(float)
+        drawn, seen = (_block_weights()[:, :count] @ by_block).reshape(_DRAWS, -1, 2), by_block.sum(axis=0)
         # Each class's shares are stretched, and not its total, which could otherwise fall below nothing.
         totals, usual = drawn.sum(axis=1, keepdims=True), seen.reshape(-1, 2) / seen.reshape(-1, 2).sum(axis=0)
         shares = np.maximum(usual + blocks.stretch * (drawn / totals - usual), 0)
-        imaginary = blocks.lump * rng.standard_gamma(2 / size, drawn.shape)
+        imaginary = blocks.lump * _imaginary_cases(size).reshape(drawn.shape)
         draws = (totals * shares / shares.sum(axis=1, keepdims=True) + imaginary).reshape(_DRAWS, size)
     return draws * (len(cells) / draws.sum(axis=1, keepdims=True))
 
@@ -84,6 +85,11 @@ def resampled(cells: IntArray, size: int, blocks: Blocks | None = None) -> Float
 @cache
 def _block_weights() -> FloatArray:
     return np.random.default_rng(1).standard_exponential((_DRAWS, _BLOCKS))
+
+
+@lru_cache(maxsize=8)
+def _imaginary_cases(size: int) -> FloatArray:
+    return np.random.default_rng(2).standard_gamma(2 / size, (_DRAWS, size))
 
 
 def around(estimate: float, draws: Iterable[FloatArray]) -> tuple[float, float]:

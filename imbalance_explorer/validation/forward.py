@@ -13,7 +13,7 @@ from imbalance_explorer.errors import DataError, quoted
 from imbalance_explorer.metrics.intervals import Blocks
 from imbalance_explorer.validation.plan import Pair, Plan
 
-_SPELLS = 10  # runs of periods that intervals also draw, since a storm or an outbreak outlasts a day
+_RUNS = 8  # runs of periods that intervals also draw, since a storm or an outbreak outlasts a day
 _FEWEST_SETS = 3  # so a pair gives up at most a third of the people that it could train on
 
 
@@ -58,7 +58,7 @@ class ForwardInTime(Plan):
 
     def blocks(self, y: BoolArray) -> tuple[Blocks, ...]:
         period = np.unique(self.period, return_inverse=True)[1]
-        runs = [period * _SPELLS // (period.max() + 1)] if period.max() >= 2 * _SPELLS else []
+        runs = [period * _RUNS // (period.max() + 1)] if period.max() >= 2 * _RUNS else []
         people = [] if self.groups is None else [Blocks.of_groups(y, self.groups)]
         return (*people, *(Blocks.of_periods(y, units) for units in (period, *runs)))
 

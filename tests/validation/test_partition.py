@@ -84,9 +84,9 @@ def test_a_guess_gives_way_to_more_folds_than_it_can_fill_and_a_named_time_does_
 @pytest.mark.parametrize("plan", [AtRandom, ForwardInTime])
 def test_a_learners_own_splits_follow_the_plan(member, plan, monkeypatch):
     data, sizes = ie.load(people()) if plan is AtRandom else dated(ordinary()), []
-    for name in "holdout", "folds":
+    for name, original in ("holdout", plan.holdout), ("folds", plan.folds):
 
-        def spy(self, y, *arguments, split=getattr(plan, name)):
+        def spy(self, y, *arguments, split=original):
             found = split(self, y, *arguments)
             for training, scored in found if isinstance(found, list) else [found]:
                 if plan is AtRandom:

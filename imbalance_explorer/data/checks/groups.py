@@ -47,7 +47,7 @@ def group_numbers(groups: ArrayLike | pd.Series) -> IntArray:
 
 def guess_groups(frame: pd.DataFrame, y: BoolArray, candidates: Iterable[str]) -> str | None:
     """The candidate whose repeated values mark rows that resemble each other, or whose name says that they do."""
-    found = {}
+    found, only_copies = {}, []
     compared = _Compared(frame)
     for name in candidates:
         hint = _name_hint(name)
@@ -56,6 +56,9 @@ def guess_groups(frame: pd.DataFrame, y: BoolArray, candidates: Iterable[str]) -
             if _convinces(evidence, hint, coded, len(y)):
                 # Of orders within customers, only the customers keep both apart.
                 found[name] = hint == 2, hint == 1 or coded, -evidence.groups
+                only_copies += [name] * (evidence.copies and not hint)
+    if len(only_copies) > 1:  # nothing tells them apart, and every split keeps copies together anyway
+        found = {name: rank for name, rank in found.items() if name not in only_copies}
     return max(found, key=lambda name: found[name], default=None)
 
 
@@ -110,8 +113,8 @@ class _Compared:
         self._columns = {name: frame[name] for name in frame.columns[places] if frame[name].dtype.kind != "M"}
 
     def distances(self, rows: IntArray, without: object) -> FloatArray:
-        """(columns, 2, pairs): from the first of three rows to the second and to the third. NaN beside a gap."""
-        found = [np.zeros((2, rows.shape[1]))]
+        """(columns, 3, pairs): from the first of four rows to each of the others. NaN beside a gap."""
+        found = [np.zeros((3, rows.shape[1]))]
         for name, column in self._columns.items():
             if name != without and column.dtype.kind in "iuf":
                 values = column.to_numpy()[rows].astype(float)
@@ -138,9 +141,10 @@ def _evidence(column: pd.Series, y: BoolArray, compared: _Compared, fewest: int)
     first[codes[::-1]], last[codes] = rows[::-1], rows
     following = np.roll(np.arange(len(values)), -1) if is_number else rng.permutation(len(values))
     drawn = rng.permutation(repeated)[:_PAIRS]
-    distances = compared.distances(np.stack([first[drawn], last[drawn], last[following[drawn]]]), column.name)
-    same, apart = np.nan_to_num(distances * ~np.isnan(distances).any(axis=1, keepdims=True)).sum(axis=2).T
-    features = (1 - same[apart > 0] / apart[apart > 0]).clip(-0.5, 1)
+    others = last[drawn], last[following[drawn]], last[rng.integers(len(values), size=len(drawn))]
+    distances = compared.distances(np.stack([first[drawn], *others]), column.name)
+    same, beside, apart = np.nan_to_num(distances * ~np.isnan(distances).any(axis=1, keepdims=True)).sum(axis=2).T
+    features = ((np.minimum(beside, 1.1 * apart) - same)[apart > 0] / apart[apart > 0]).clip(-0.5, 1)
 
     share = np.bincount(codes, y[rows]) / sizes
     unlike = share * (1 - share[following]) + share[following] * (1 - share)
