@@ -22,6 +22,7 @@ class Choices:
     encoding: str | None = None
     decimal: str | None = None  # "point" or "comma"
     date_order: str | None = None  # "day_first" or "month_first"
+    class_names: tuple[str, str] | None = None  # for the positive and the negative class in sentences
 
 
 def several(given: object) -> tuple[Any, ...]:

@@ -1,21 +1,20 @@
 """Chosen members and a decision on their mean score, with what they achieve on rows that they did not see."""
 
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
-from imbalance_explorer.arrays import BoolArray, FloatArray
 from imbalance_explorer.display import captioned_html
 from imbalance_explorer.ensembles.choice import Choice
-from imbalance_explorer.ensembles.result import Result
+from imbalance_explorer.ensembles.evaluation import Evaluation
+from imbalance_explorer.ensembles.result import Result, label_of
 from imbalance_explorer.ensembles.scored import Scored
+from imbalance_explorer.errors import InputError
 from imbalance_explorer.metrics.calibration import Calibration
-from imbalance_explorer.metrics.thresholds import Threshold
+from imbalance_explorer.metrics.thresholds import SAVING, Cut, Threshold
+from imbalance_explorer.metrics.wording import cut_in_words
 from imbalance_explorer.validation.partition import Part, Partition
-
-_Seen = tuple[BoolArray, FloatArray, FloatArray]  # the labels and scores that decide, and the scores decided on
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,6 +24,9 @@ class Selection:
     partition: Partition
     choice: Choice
     decision: Threshold
+
+    def __post_init__(self) -> None:
+        _ = self._evaluation.stakes  # costs that the rows cannot give are refused at once
 
     @property
     def chosen(self) -> tuple[Scored, ...]:
@@ -39,63 +41,77 @@ class Selection:
         """None for members picked by name."""
         return self.choice.rule
 
-    @cached_property
+    @property
+    def cut(self) -> Cut:
+        return self._evaluation.cut
+
+    @property
     def threshold(self) -> float:
-        return self.decision.on(self._y, self.choice.mix.out_of_fold)
+        """The mean score from which a row is flagged. Where costs differ by row, a typical row's."""
+        return self.cut.threshold
 
     @cached_property
     def calibration(self) -> Calibration:
         """From the mean score to a probability, learned on the out-of-fold scores."""
-        return Calibration.fit(self._y, self.choice.mix.out_of_fold)
+        return Calibration.fit(self.partition.y[self.partition.rows], self.choice.mix.out_of_fold)
+
+    @property
+    def cut_in_words(self) -> str:
+        """Whom it flags, by probability, and what that assumes."""
+        return cut_in_words(self.decision, self.cut, self.calibration)
 
     @cached_property
     def in_sample(self) -> Result:
         """Chosen and scored on the same folds, as the paper does. It flatters the choice."""
-        return self._result("in_sample", self.choice.mix.out_of_fold)
+        return self._evaluation.result("in_sample")
 
     @cached_property
     def test(self) -> Result | None:
         """On the rows that were set aside first, or None if there are none."""
-        return self._result("test", self.choice.mix.test) if len(self.partition.test.scored) else None
+        return self._evaluation.result("test") if len(self.partition.test.scored) else None
 
     @cached_property
     def validation(self) -> Result:
         """Cross-fitted: each fold is scored with the members, threshold and calibration from its choosers."""
-        slices, folds = self.partition.fold_slices, []
-        for k, mix in self.choice.without.items():
-            others = [slices[j] for j in self.partition.choosers[k]]
-            y = np.concatenate([self._y[fold] for fold in others])
-            seen = np.concatenate([mix.out_of_fold[fold] for fold in others])
-            folds.append((y, seen, mix.out_of_fold[slices[k]]))
-        return Result(
-            self.partition,
-            "validation",
-            np.concatenate([scores for _, _, scores in folds]),
-            np.concatenate([scores >= self.decision.on(y, seen) for y, seen, scores in folds]),
-            partial(_calibrated, folds),
-            flatters=self.choice.by_hand,
-        )
+        return self._evaluation.result("validation")
+
+    def savings(self, part: Part = "validation") -> pd.DataFrame:
+        """What this decision saves against flagging none, beside the best single cut-off and flagging all.
+
+        Returns
+        -------
+        A row for each, with `saving`, its 95% interval from `low` to `high`, and `flag_rate`. The single cut-off is
+        chosen on out-of-fold rows, like every other.
+
+        Raises
+        ------
+        InputError : without costs, or for a test part that there is not.
+        """
+        if (own := getattr(self, part)) is None:
+            raise InputError("No rows were set aside for a test.")
+        rows = {"This decision": (own[SAVING], *own.interval(SAVING), own.called.mean())}
+        aims: dict[str, float | str] = {"Best single cut-off": SAVING, "Flag all": 0}
+        for label, aim in aims.items():
+            card = replace(self._evaluation, decision=Threshold(aim, costs=self.decision.costs)).result(part)
+            rows[label] = card[SAVING], *card.interval(SAVING), card.called.mean()
+        rows["Flag none"] = 0.0, 0.0, 0.0, 0.0
+        return pd.DataFrame.from_dict(rows, orient="index", columns=["saving", "low", "high", "flag_rate"])
 
     @cached_property
-    def _y(self) -> BoolArray:
-        return self.partition.y[self.partition.rows]
-
-    def _result(self, part: Part, scores: FloatArray) -> Result:
-        calibrate = partial(_calibrated, [(self._y, self.choice.mix.out_of_fold, scores)])
-        return Result(self.partition, part, scores, scores >= self.threshold, calibrate, part == "in_sample")
+    def _evaluation(self) -> Evaluation:
+        return Evaluation(self.partition, self.choice.mix, self.choice.without, self.decision, self.choice.by_hand)
 
     def __repr__(self) -> str:
+        measure = self.decision.measure or "g_mean"
         return (
-            f"<Ensemble of {len(self.chosen)} members at threshold {self.threshold:.3f}: "
-            f"validation G-mean {self.validation['g_mean']:.3f}. {self.validation.how}>"
+            f"<Ensemble of {len(self.chosen)} members: validation {label_of(measure)} {self.validation.text(measure)}. "
+            f"{self.validation.how}>"
         )
 
     def _repr_html_(self) -> str:
         heading = "Picked on these rows" if self.validation.flatters else "Validation"
         table = pd.DataFrame({f"{heading} (95% interval)": self.validation.texts()})
-        made = f"Threshold {self.threshold:.3f} on the mean of {', '.join(self.members)}."
-        return captioned_html(table, [self.validation.how, made, "The test scores are in .test."])
-
-
-def _calibrated(folds: list[_Seen]) -> FloatArray:
-    return np.concatenate([Calibration.fit(y, seen)(scores) for y, seen, scores in folds])
+        made = f"{self.cut_in_words} The members are {', '.join(self.members)}."
+        return captioned_html(
+            table, [self.validation.worth, self.validation.how, made, "The test scores are in .test."]
+        )

@@ -78,9 +78,10 @@ def _log_odds(scores: FloatArray) -> FloatArray:
 
 
 def reliability(y: BoolArray, probabilities: FloatArray, bins: int = 10) -> pd.DataFrame:
-    """For each band of probability that holds five rows or more: its mean, and the share that was positive."""
-    band = np.minimum(probabilities * bins, bins - 1).astype(int)
+    """For bands of probability with about equal numbers of rows: their mean, and the share that was positive."""
+    bins = max(min(bins, len(y) // 20), 1)
+    band = np.searchsorted(np.quantile(probabilities, np.arange(1, bins) / bins), probabilities)
     rows, found, stated = (np.bincount(band, weights, bins) for weights in (None, y, probabilities))
-    rows, found, stated = rows[rows >= 5], found[rows >= 5], stated[rows >= 5]
+    rows, found, stated = rows[rows > 0], found[rows > 0], stated[rows > 0]
     low, high = wilson(found, rows)
     return pd.DataFrame({"stated": stated / rows, "observed": found / rows, "low": low, "high": high, "rows": rows})

@@ -1,22 +1,18 @@
-"""Formulas over the confusion matrix: parsed against a whitelist, never executed as Python."""
+"""Formulas over the confusion matrix."""
 
-import ast
-import difflib
 import math
-import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from imbalance_explorer.arrays import FloatArray
-from imbalance_explorer.errors import InputError
+from imbalance_explorer.errors import suggestion
+from imbalance_explorer.metrics.parser import MAX_LENGTH as MAX_LENGTH
+from imbalance_explorer.metrics.parser import FormulaError, Parser, Step
 from imbalance_explorer.metrics.program import OPERATIONS, run_each
 
-MAX_LENGTH = 300
 COUNTS = ("TP", "FP", "FN", "TN")
 SHORTHANDS = {
     "P": "TP + FN",
@@ -31,12 +27,6 @@ SHORTHANDS = {
     "RECALL": "TPR",
     "PRECISION": "PPV",
 }
-_FUNCTIONS = {"sqrt": 1, "log": 1, "exp": 1, "abs": 1, "min": 2, "max": 2}
-_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
-
-
-class FormulaError(InputError):
-    """A formula that cannot be used. Where one place is at fault, the message points at it."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +41,6 @@ class Formula:
     program: FloatArray = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if len(self.text) > MAX_LENGTH:
-            raise FormulaError(f"A formula may have {MAX_LENGTH} characters; this one has {len(self.text):,}.")
         steps = [(OPERATIONS.index(name), number) for name, number in _Parser(self.text).steps()]
         object.__setattr__(self, "program", np.array(steps, dtype=float))
 
@@ -80,59 +68,14 @@ class Formula:
         return float(worst), float(best)
 
 
-class _Parser:
-    def __init__(self, text: str) -> None:
-        # People write powers with ^, whose precedence in Python is not a power's.
-        self.text = " ".join(text.split()).replace("^", "**").translate(str.maketrans("×·−÷", "**-/"))
+class _Parser(Parser):
+    example = "sqrt(TPR * TNR)"
 
-    def steps(self) -> Iterator[tuple[str, float]]:
-        if not self.text:
-            raise FormulaError("The formula is empty. Try sqrt(TPR * TNR).")
-        if stray := re.search(r"[^A-Za-z0-9_.,()*/+\- ]", self.text):
-            self._fail(f"The character {stray.group()!r} has no meaning in a formula.", *stray.span())
-        try:
-            with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
-                tree = ast.parse(self.text, mode="eval")
-        except SyntaxError as error:
-            place = error.offset - 1 if error.offset else len(self.text)
-            problem = "A bracket has no partner." if "'" in error.msg and re.search(r"'[()]'", error.msg) else ""
-            self._fail(problem or "An operator or a value is missing here.", place, place + 1)
-        return self._postfix(tree.body)
-
-    def _postfix(self, node: ast.expr) -> Iterator[tuple[str, float]]:
-        span = node.col_offset, node.end_col_offset or 0
-        match node:
-            case ast.Constant(value=int() | float() as number) if not isinstance(number, bool):
-                yield "number", float(number)
-            case ast.Name(id=name) if name.upper() in COUNTS:
-                yield name.upper(), 0
-            case ast.Name(id=name) if name.upper() in SHORTHANDS:
-                yield from _Parser(SHORTHANDS[name.upper()]).steps()
-            case ast.Name(id=name):
-                known = [*COUNTS, *SHORTHANDS]
-                near = difflib.get_close_matches(name.upper(), known, n=1)
-                hint = f"Did you mean {near[0]}?" if near else f"Use {', '.join(known)}."
-                self._fail(f"Unknown name {name}. {hint}", *span)
-            case ast.UnaryOp(op=ast.USub() | ast.UAdd()):
-                yield "number", 0
-                yield from self._postfix(node.operand)
-                yield "-" if isinstance(node.op, ast.USub) else "+", 0
-            case ast.BinOp() if type(node.op) in _OPERATORS:
-                yield from self._postfix(node.left)
-                yield from self._postfix(node.right)
-                yield _OPERATORS[type(node.op)], 0
-            case ast.Call(func=ast.Name(id=name), keywords=[]) if name.lower() in _FUNCTIONS:
-                if len(node.args) != (wanted := _FUNCTIONS[name.lower()]):
-                    self._fail(f"{name} takes {('one value', 'two values')[wanted - 1]}.", *span)
-                for argument in node.args:
-                    yield from self._postfix(argument)
-                yield name.lower(), 0
-            case ast.Call():
-                self._fail(f"Unknown function, or a missing *. The functions are {', '.join(_FUNCTIONS)}.", *span)
-            case ast.Tuple():
-                self._fail("A comma belongs only inside min or max. Write decimals with a point.", *span)
-            case _:
-                self._fail("A formula holds only numbers, names such as TP, + - * / ** and functions.", *span)
-
-    def _fail(self, problem: str, start: int, stop: int) -> NoReturn:
-        raise FormulaError(f"{problem}\n{self.text}\n{' ' * start}{'^' * max(stop - start, 1)}") from None
+    def name(self, start: int, stop: int) -> Iterator[Step]:
+        name = self.text[start:stop]
+        if name.upper() in COUNTS:
+            yield name.upper(), 0
+        elif name.upper() in SHORTHANDS:
+            yield from _Parser(SHORTHANDS[name.upper()]).steps()
+        else:
+            self.fail(f"Unknown name {name}. {suggestion(name, [*COUNTS, *SHORTHANDS])}", start, stop)

@@ -82,6 +82,15 @@ def resampled(cells: IntArray, size: int, blocks: Blocks | None = None) -> Float
     return draws * (len(cells) / draws.sum(axis=1, keepdims=True))
 
 
+def resampled_total(values: FloatArray, blocks: Blocks | None = None) -> FloatArray:
+    """Bayesian bootstrap draws of the sum of the rows' values, for as many rows."""
+    block = np.random.default_rng(0).permutation(len(values)) % _BLOCKS if blocks is None else blocks.block
+    sums, sizes = np.bincount(block, values), np.bincount(block)
+    weights = _block_weights()[:, : len(sums)]
+    stretch = 1 if blocks is None else blocks.stretch.max()
+    return values.sum() + stretch * (weights @ sums / (weights @ sizes) * len(values) - values.sum())
+
+
 @cache
 def _block_weights() -> FloatArray:
     return np.random.default_rng(1).standard_exponential((_DRAWS, _BLOCKS))

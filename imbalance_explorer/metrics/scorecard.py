@@ -55,13 +55,13 @@ class Scorecard(Mapping[str, float]):
         return float(metric_named(name)(self.counts))
 
     def __contains__(self, name: object) -> bool:
-        return name in LABELS
+        return name in list(self)
 
     def __iter__(self) -> Iterator[str]:
         return iter(LABELS)
 
     def __len__(self) -> int:
-        return len(LABELS)
+        return sum(1 for _ in self)
 
     def __repr__(self) -> str:
         figures = ", ".join(f"{name}={self[name]:.3f}" for name in ("g_mean", "fnr", "fpr"))

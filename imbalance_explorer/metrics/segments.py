@@ -2,14 +2,21 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import gammaln
 
-from imbalance_explorer.arrays import BoolArray, IntArray
+from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.metrics.intervals import wilson
 from imbalance_explorer.metrics.scorecard import Scorecard
 
+ALPHA = 0.05
+TESTED = ("tpr", "fpr")
+
 
 def segment_table(card: Scorecard, segments: pd.Categorical) -> pd.DataFrame:
-    """A row for each category, with its counts, its rates and their 95% intervals. A rate of no rows is NaN."""
+    """A row for each category, with its counts, its rates and their 95% intervals. A rate of no rows is NaN.
+
+    `tpr_p` and `fpr_p` test the segment against the other rows, and `differs` allows for all these tests.
+    """
     codes, size = segments.codes.astype(np.int64), len(segments.categories)
     known = codes >= 0
     table: dict[str, np.ndarray] = {"rows": np.bincount(codes[known], minlength=size)}
@@ -20,15 +27,33 @@ def segment_table(card: Scorecard, segments: pd.Categorical) -> pd.DataFrame:
         "fpr": (known & ~card.y, card.called),
         "precision": (known & card.called, card.y),
     }
-    ends = {}
+    more = {}
     with np.errstate(invalid="ignore", divide="ignore"):
         for name, (among, hit) in rates.items():
-            trials = np.bincount(codes[among], minlength=size)
-            table[name] = rate = np.bincount(codes[among], hit[among], size) / trials
-            effective = trials / _design_effect(card, codes, among, hit, rate)
-            ends[f"{name}_low"], ends[f"{name}_high"] = wilson(rate * effective, effective)
+            trials, hits = (np.bincount(codes[among], weights, size) for weights in (None, hit[among]))
+            table[name] = rate = hits / trials
+            effect = _design_effect(card, codes, among, hit, rate)
+            more[f"{name}_low"], more[f"{name}_high"] = wilson(hits / effect, trials / effect)
+            if name in TESTED:
+                more[f"{name}_p"] = _fisher(np.rint(hits / effect), np.rint(trials / effect))
     table["g_mean"] = np.sqrt(table["tpr"] * (1 - table["fpr"]))
-    return pd.DataFrame(table | ends, index=segments.categories)
+    table["differs"] = np.minimum(*(more[f"{name}_p"] for name in TESTED)) < ALPHA / (len(TESTED) * size)
+    return pd.DataFrame(table | more, index=segments.categories)
+
+
+def _fisher(hits: FloatArray, trials: FloatArray) -> FloatArray:
+    """Fisher's exact p for each segment against the rest: twice the smaller tail."""
+
+    def log_ways(n: float, k: FloatArray) -> FloatArray:
+        return -gammaln(k + 1) - gammaln(n - k + 1)
+
+    found, missed, p = hits.sum(), (trials - hits).sum(), np.ones(len(hits))
+    for i, (k, n) in enumerate(zip(hits, trials, strict=True)):
+        possible = np.arange(max(0, n - missed), min(n, found) + 1)
+        logs = log_ways(found, possible) + log_ways(missed, n - possible)
+        chances = np.exp(logs - logs.max())
+        p[i] = min(2 * min(chances[possible <= k].sum(), chances[possible >= k].sum()) / chances.sum(), 1)
+    return p
 
 
 def _design_effect(card: Scorecard, codes: IntArray, among: BoolArray, hit: BoolArray, rate: np.ndarray) -> float:

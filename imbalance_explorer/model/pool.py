@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.ensembles.scores import PoolScores
-from imbalance_explorer.metrics.thresholds import Threshold
+from imbalance_explorer.metrics.thresholds import Aim, Threshold
 from imbalance_explorer.model.ensemble import Ensemble
 
 
@@ -21,9 +21,12 @@ class Pool(PoolScores):
         t: float = 0.4,
         size: int | None = None,
         *,
-        threshold: float | str | None = None,
+        threshold: float | str | Aim | None = None,
         cost_ratio: float | None = None,
         max_fpr: float | None = None,
+        flag_rate: float | None = None,
+        miss_cost: float | str | None = None,
+        alarm_cost: float | str | None = None,
     ) -> Ensemble:
         """Choose an ensemble: the mean of some members' scores, and a threshold on it.
 
@@ -36,6 +39,9 @@ class Pool(PoolScores):
             probability is the share of positives. By default "prior" for auto, and 0.5 otherwise.
         cost_ratio : instead, tune it for a miss that costs this many false alarms.
         max_fpr : instead, tune it to find the most positives within this rate of false alarms.
+        flag_rate : instead, flag the share of rows that can be reviewed.
+        miss_cost, alarm_cost : in money, as numbers or formulas of a row's columns. Alone, they flag each row that
+            should save money, and with `flag_rate` those that should save most. Beside a threshold, they price it.
 
         Returns
         -------
@@ -45,5 +51,6 @@ class Pool(PoolScores):
         ------
         InputError : for an unknown name, a rule that chooses no member, or a decision that makes no sense.
         """
-        selection = self.selection(self.choose(rule, t, size), Threshold.of(threshold, cost_ratio, max_fpr))
+        decision = Threshold.of(threshold, cost_ratio, max_fpr, flag_rate, miss_cost, alarm_cost)
+        selection = self.selection(self.choose(rule, t, size), decision)
         return Ensemble(selection.partition, selection.choice, selection.decision)

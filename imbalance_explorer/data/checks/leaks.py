@@ -24,8 +24,7 @@ class Leak:
 
 def find_leaks(X: pd.DataFrame, y: BoolArray, groups: IntArray | None) -> list[Leak]:
     """What reaches `LEAK_AUC`, unless the other columns reach `EASY_AUC` without it."""
-    rng = np.random.default_rng(0)
-    classes = [rng.choice(rows, min(len(rows), _ROWS), replace=False) for rows in map(np.flatnonzero, (y, ~y))]
+    classes = _some_of_each_class(y)
     if min(len(rows if groups is None else np.unique(groups[rows])) for rows in classes) < _FEWEST:
         return []
     rows = np.concatenate(classes)
@@ -41,6 +40,17 @@ def find_leaks(X: pd.DataFrame, y: BoolArray, groups: IntArray | None) -> list[L
     leaks += _rare_flags({name: column for name, column in columns.items() if name not in suspects}, y)
     rest = [column for name, column in columns.items() if not any(name in leak.columns for leak in leaks)]
     return [] if leaks and rest and _best_auc(rest, y, folds) >= EASY_AUC else leaks
+
+
+def column_aucs(X: pd.DataFrame, y: BoolArray, rows: IntArray) -> dict[str, float]:
+    """The ROC AUC that each column reaches alone among these rows."""
+    rows = rows[np.concatenate(_some_of_each_class(y[rows]))]
+    return {name: _Column(column, y[rows], np.arange(len(rows)) % _FOLDS).auc for name, column in X.iloc[rows].items()}
+
+
+def _some_of_each_class(y: BoolArray) -> list[IntArray]:
+    rng = np.random.default_rng(0)
+    return [rng.choice(rows, min(len(rows), _ROWS), replace=False) for rows in map(np.flatnonzero, (y, ~y))]
 
 
 class _Column:

@@ -10,7 +10,7 @@ from imbalance_explorer.data.reading.cells import cell_text, label_key
 from imbalance_explorer.data.table import Table
 from imbalance_explorer.errors import ChoiceNeeded, DataError, listed, quoted
 
-_TARGET_NAMES = {"class", "target", "label", "outcome", "y", "класс"}
+TARGET_NAMES = {"class", "target", "label", "outcome", "y", "класс"}
 _AFFIRMATIVE = {label_key(word) for word in ("positive", "yes", "y", "true", "t", "1", "да")}
 _NEGATIVE = {label_key(word) for word in ("negative", "no", "n", "false", "f", "0", "нет")}
 
@@ -50,7 +50,7 @@ def _count_classes(distinct: Sequence[object]) -> int:
 def guess_target(table: Table, excluded: Sequence[str]) -> str:
     """Name the target if it is plain, and ask otherwise."""
     names = [name for name in table.frame if name not in excluded]
-    named = [name for name in names if name.casefold() in _TARGET_NAMES]
+    named = [name for name in names if name.casefold() in TARGET_NAMES]
     if len(named) == 1 and named[0] == names[-1] and named[0].casefold() != "y":
         return named[0]
     candidates = {name: count for name, count in target_candidates(table).items() if name in names}
@@ -74,9 +74,17 @@ def guess_target(table: Table, excluded: Sequence[str]) -> str:
     raise ChoiceNeeded(message, "target", candidates)
 
 
+def is_affirmative(label: object) -> bool:
+    return label_key(label) in _AFFIRMATIVE
+
+
+def is_negative(label: object) -> bool:
+    return label_key(label) in _NEGATIVE
+
+
 def _is_one_answer(column: pd.Series) -> bool:
     values = column.dropna().unique()
-    return _count_classes(values) == 1 and label_key(values[0]) in _AFFIRMATIVE | _NEGATIVE
+    return _count_classes(values) == 1 and (is_affirmative(values[0]) or is_negative(values[0]))
 
 
 def read_labels(column: pd.Series) -> tuple[np.ndarray, dict[str, int]]:
