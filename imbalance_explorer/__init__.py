@@ -5,4 +5,12 @@ The public names are listed in `__init__.pyi`. Each loads on first use, which ke
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_public, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        from importlib.metadata import version
+
+        return version("imbalance-explorer")
+    return _public(name)

@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 import click
 
-from imbalance_explorer.errors import InputError
+from imbalance_explorer.errors import DataError, InputError
 
 
 class _BadInput(click.ClickException):
@@ -68,6 +68,9 @@ _DATA_OPTIONS: dict[str, dict[str, Any]] = {
     "no-groups": {"is_flag": True, "help": "Treat every row as a different person."},
     "time": {"metavar": "COLUMN", "help": "When a row happened: the latest rows are the test. By default guessed."},
     "no-time": {"is_flag": True, "help": "Split without regard to time."},
+    "encoding": {"metavar": "NAME", "help": "Of text files, such as cp1250. By default guessed."},
+    "decimal": {"metavar": "point|comma", "help": "The decimal mark, where cells like 1,234 leave it open."},
+    "date-order": {"metavar": "day_first|month_first", "help": "Where dates like 01/02/2024 leave it open."},
 }
 
 
@@ -100,9 +103,16 @@ def describe(data: str, choices: dict[str, Any], as_json: bool) -> None:
     """
     from imbalance_explorer.data import description
     from imbalance_explorer.data.loading import load
+    from imbalance_explorer.validation.partition import Partition
 
     dataset = load(data, **choices)
-    click.echo(json.dumps(description.as_json(dataset), indent=2) if as_json else description.as_text(dataset))
+    try:
+        how = Partition.of(dataset, 3, 0.25, 0).how()
+    except DataError as error:
+        how = str(error)
+    click.echo(
+        json.dumps(description.as_json(dataset, how), indent=2) if as_json else description.as_text(dataset, how)
+    )
 
 
 _output = functools.partial(click.option, "-o", "--output", metavar="FILE")
@@ -125,7 +135,7 @@ def serve(data: str | None, choices: dict[str, Any], port: int, no_browser: bool
     from imbalance_explorer.app.views import server
     from imbalance_explorer.data.loading import load
 
-    if data is None and any(choices.values()):
+    if data is None and any(value not in (None, ()) for value in choices.values()):
         raise click.UsageError("Options such as --target need DATA.")
     try:
         server.serve(None if data is None else load(data, **choices), port, not no_browser, share)
@@ -157,23 +167,38 @@ def report(data: str, choices: dict[str, Any], settings: str | None, output: str
 @data_options
 @_settings
 @_output(help="The CSV file to write. By default, standard output.")
-def predict(data: str, new_rows: str, choices: dict[str, Any], settings: str | None, output: str | None) -> None:
+@click.option("--allow-unknown", is_flag=True, help="Go on even if a column has only values that training never saw.")
+def predict(
+    data: str, new_rows: str, choices: dict[str, Any], settings: str | None, output: str | None, allow_unknown: bool
+) -> None:
     """Train on DATA, and give NEW_ROWS a probability and a label.
 
     Columns are matched by name. The ensemble is the one that report describes for the same options.
     """
     from imbalance_explorer.app.state.headless import chosen_ensemble, prepared
     from imbalance_explorer.data import loading
+    from imbalance_explorer.data.choices import Choices
+    from imbalance_explorer.data.schema import ALL_UNKNOWN
     from imbalance_explorer.plots.scorecard import in_words
 
     with _csv_output(output, [data, new_rows, settings]) as write:
         state = prepared(data, settings, **choices)
-        with warnings.catch_warnings(action="ignore"):
-            loading.new_rows(new_rows, state.data.dataset)  # a bad file is refused before the training
+        reading = {name: choices[name] for name in ("encoding", "decimal", "date_order")}
+        with warnings.catch_warnings(action="ignore"):  # a bad file is refused before the training
+            findings = loading.new_rows(new_rows, state.data.dataset, Choices(**reading))[1].attrs["findings"]
+        if not allow_unknown:
+            _ask_about([finding.message for finding in findings if finding.kind == ALL_UNKNOWN])
         chosen = chosen_ensemble(state, progress=True)
-        write(chosen.score_rows(new_rows))
-    how = "By cross-validation" if chosen.test is None else "On rows set aside"
-    click.echo(f"{how}: {in_words(chosen.test or chosen.validation)}", err=True)
+        write(chosen.score_rows(new_rows, **reading))
+    card = chosen.test or chosen.validation
+    click.echo(f"{in_words(card)} {card.how}", err=True)
+
+
+def _ask_about(unknown: list[str]) -> None:
+    """Stop at columns that hold nothing known, unless someone at a terminal says to go on."""
+    said = " ".join(unknown)
+    if unknown and not (sys.stdin.isatty() and click.confirm(f"{said}\nScore the rows anyway?", err=True)):
+        raise DataError(f"{said} Spell them as in training, or give --allow-unknown.")
 
 
 @main.command()
@@ -220,7 +245,7 @@ def compare(
         if study.runs.empty and study.stopped:
             raise KeyboardInterrupt
         if study.runs.empty:
-            raise InputError(" ".join(study.notes[1:]))
+            raise InputError(" ".join(study.omissions))
         if output:
             write(study.runs)
     click.echo(study)

@@ -1,11 +1,15 @@
 """Write results without harming the spreadsheet that opens them or the files that they came from."""
 
+import errno
 import os
+import secrets
 import shutil
+import signal
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from types import FrameType
 
 import pandas as pd
 from pandas.api import types
@@ -13,8 +17,10 @@ from pandas.api import types
 from imbalance_explorer.data.reading.cells import cell_text
 from imbalance_explorer.errors import DataError
 
-_FORMULA = r"[=+\-@\t\r]"
-_NUMBER = "[+-](?:[0-9][0-9,. \xa0]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?"
+_FAILED_WRITES = errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.EROFS  # these come without a file's name
+# Spreadsheets may trim a cell before they look at it, and take full-width signs for the usual ones.
+_FORMULA = "[\t\r]|[\\s\x0b\xa0\u2000-\u200b\u202f\u3000\ufeff]*[-=+@＝＋－＠]"
+_NUMBER = " *[+-](?:[0-9][0-9,. \xa0]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?"
 
 
 def write_csv(frame: pd.DataFrame) -> bytes:
@@ -39,20 +45,61 @@ def _defused(column: pd.Series) -> pd.Series:
 
 @contextmanager
 def whole_file(path: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]] = ()) -> Iterator[Path]:
-    """Yield a temporary path, which replaces `path` only if the block ends well."""
+    """Yield a temporary path, which replaces `path` only if the block ends well.
+
+    Raises
+    ------
+    DataError
+        Before the block if the path cannot be written or is among the `inputs`, and after it if the writing failed.
+    """
     given, path = path, Path(path).expanduser().resolve()
+    if obstacle := _obstacle(path, [Path(source).expanduser() for source in inputs]):
+        raise DataError(f'Cannot write "{given}": {obstacle}.')
+    temporary = path.with_name(f".partial-{secrets.token_hex(6)}{path.suffix}")
+    try:
+        with _removed_on_termination(temporary):
+            yield temporary
+            if path.exists():
+                shutil.copymode(path, temporary)
+            temporary.replace(path)
+    except OSError as error:
+        if str(error.filename) != str(temporary) and error.errno not in _FAILED_WRITES:
+            raise
+        raise DataError(f'Cannot write "{given}": {error.strerror}.') from error
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _obstacle(path: Path, inputs: list[Path]) -> str | None:
     if not path.parent.is_dir():
-        raise DataError(f'Cannot write "{given}": its folder does not exist.')
-    if path.exists() and not path.is_file():
-        raise DataError(f'Cannot write "{given}": it is {"a folder" if path.is_dir() else "not an ordinary file"}.')
-    sources = [Path(source).expanduser() for source in inputs]
-    if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
-        raise DataError(f'Cannot write "{given}": it is one of the inputs. Choose another name.')
+        return "its folder does not exist"
     if not os.access(path.parent, os.W_OK):
-        raise DataError(f'Cannot write "{given}": its folder is read-only.')
-    with TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
-        temporary = Path(folder) / path.name
-        yield temporary
-        if path.exists():
-            shutil.copymode(path, temporary)
-        temporary.replace(path)
+        return "its folder is read-only"
+    if not path.exists():
+        return None
+    if not path.is_file():
+        return "it is a folder" if path.is_dir() else "it is not an ordinary file"
+    if any(source.exists() and path.samefile(source) for source in inputs):
+        return "it is one of the inputs. Choose another name"
+    # Renaming over a file needs no leave from the file itself, and an administrator has access to any.
+    is_writable = os.access(path, os.W_OK) and path.stat().st_mode & 0o222
+    return None if is_writable else "it is read-only. Choose another name"
+
+
+@contextmanager
+def _removed_on_termination(temporary: Path) -> Iterator[None]:
+    """SIGTERM ends Python without running `finally`, unless the program has a handler of its own."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+
+    def terminate(number: int, _: FrameType | None) -> None:
+        temporary.unlink(missing_ok=True)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    signal.signal(signal.SIGTERM, terminate)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -1,4 +1,4 @@
-"""The one way that functions are compiled: cached on disk, and without the GIL."""
+"""The one way that functions are compiled: cached on disk where that is possible, and without the GIL."""
 
 import hashlib
 import inspect
@@ -28,7 +28,10 @@ def compiled(function: Callable[..., Any]) -> Any:
     # Numba's cache watches only the function's own file, so it would run stale code after an edit to a
     # file that the function inlines. The cache files are named after the function, digest included.
     function.__qualname__ += f"_{_digest(function.__module__)}"
-    return njit(cache=True, nogil=True, **_OPTIONS)(function)
+    try:
+        return njit(cache=True, nogil=True, **_OPTIONS)(function)
+    except RuntimeError:  # Numba has found no folder that it may write to
+        return njit(nogil=True, **_OPTIONS)(function)
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -107,6 +107,16 @@ def test_scored_rows_keep_their_owners_spelling(name):
     assert (cells["ID"], cells["Na"], cells["probability"][1]) == ("9001", f"13{mark}5", mark)
 
 
+def test_predict_stops_at_a_column_that_is_wholly_unknown_until_told_to_go_on():
+    table = pd.read_csv("data.csv")
+    table.assign(tinted=["Yes", "No"] * 107).to_csv("data.csv", index=False)
+    table.assign(tinted=["Y", "N"] * 107).to_csv("new.csv", index=False)
+    result = run(line := "predict data.csv new.csv --settings settings.json")
+    assert (result.exit_code, result.stdout) == (2, "") and "214 of 214 rows" in result.stderr
+    with pytest.warns(ie.DataWarning, match="tinted"):
+        assert run(f"{line} --allow-unknown").stdout.count("\n") == 215
+
+
 def test_predict_cuts_at_the_threshold_in_the_settings():
     save_settings(ensembles=PICKED | {"threshold": 0})
     run("predict data.csv new.csv --settings settings.json -o out.csv")

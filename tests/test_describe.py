@@ -54,3 +54,19 @@ def test_bad_input_exits_2_with_one_message(path, name, options, cause):
 def test_help_needs_no_heavy_import():
     code = "import sys, imbalance_explorer.cli; print({'pandas', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_encoding_is_named_and_guesses_can_be_overruled(tmp_path):
+    (path := tmp_path / "t.csv").write_bytes("año;day;class\n1,250;01/02/2024;a\n7,500;01/03/2024;b\n".encode("cp1252"))
+    options = "--positive", "a", "--no-time", "--encoding", "cp1252", "--decimal", "point", "--date-order", "day_first"
+    facts = json.loads(describe(path, "--json", *options).stdout)
+    assert [(column["name"], column["max"]) for column in facts["columns"]] == [
+        ("año", 7500),
+        ("day", "2024-03-01T00:00:00"),
+    ]
+    assert facts["encoding"] == "cp1252" and "Encoding  cp1252" in describe(path, *options).stdout
+
+
+def test_it_says_how_a_model_would_be_tested():
+    facts = json.loads(describe("flights", "--json").stdout)
+    assert (facts["time"], facts["time_guessed"]) == ("scheduled", True) and facts["validation"].startswith("Tested on")

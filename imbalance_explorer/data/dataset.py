@@ -10,6 +10,7 @@ from imbalance_explorer.data.checks.quality import check
 from imbalance_explorer.data.checks.roles import LEAK, withdrawal
 from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.schema import Schema
 from imbalance_explorer.data.table import Table
 from imbalance_explorer.display import captioned_html
 from imbalance_explorer.errors import listed, quoted
@@ -90,6 +91,11 @@ class Dataset:
             *(note.message for note in self.notes if note.kind == "withdrawn"),
             *(withdrawal(name, self.guessed[name]) for name in withdrawn),
         ]
+
+    @cached_property
+    def schema(self) -> Schema:
+        """What types later rows as `X` is typed."""
+        return Schema.of(self.table, self.X, self.target)
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:

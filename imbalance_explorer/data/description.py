@@ -1,16 +1,17 @@
 """A dataset in words and as JSON, in enough detail for a misread to show."""
 
-from typing import Any
-
 import pandas as pd
 
 from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.data.table import Kind
 from imbalance_explorer.errors import listed, quoted
 
 
-def as_json(data: Dataset) -> dict[str, Any]:
+def as_json(data: Dataset, validation: str) -> dict[str, object]:
+    """`validation` is the sentence that says how a model of this data is tested."""
     return {
         "name": data.name,
+        "encoding": data.table.encoding,
         "rows": len(data.y),
         "features": data.X.shape[1],
         "positives": int(data.y.sum()),
@@ -19,34 +20,46 @@ def as_json(data: Dataset) -> dict[str, Any]:
         "positive": list(data.positive),
         "labels": data.labels,
         "groups": data.group_column,
+        "groups_guessed": "groups" in data.guessed,
+        "time": data.time_column,
+        "time_guessed": "time" in data.guessed,
+        "leaks": data.leaks,
+        "validation": validation,
         "left_out": data.left_out,
-        "columns": [_column(data.X[name], data.table.forms[name].kind) for name in data.X],
+        "columns": [_column(column, data.table.forms[name].kind) for name, column in data.X.items()],
         "findings": [{"kind": f.kind, "column": f.column, "message": f.message} for f in data.findings],
     }
 
 
-def _column(column: pd.Series, kind: str) -> dict[str, Any]:
+def as_text(data: Dataset, validation: str) -> str:
+    facts = data.summary() | ({"Encoding": data.table.encoding} if data.table.encoding else {})
+    lines = [data.name, *(f"  {caption:<9} {fact}" for caption, fact in facts.items()), "", validation, "", "Columns"]
+    width = max(len(quoted(name)) for name in data.X)
+    for name, column in data.X.items():
+        kind = data.table.forms[name].kind
+        if kind == "text":
+            examples = listed([quoted(value) for value in column.value_counts().index[:3]])
+            values = f"{column.nunique():,} values, such as {examples}"
+        else:
+            values = "{min} to {max}".format(**_span(column, kind)) if column.count() else "empty"
+        missing = f"; {gaps:,} missing" if (gaps := column.isna().sum()) else ""
+        lines.append(f"  {quoted(name):<{width}}  {kind:<6}  {values}{missing}")
+    lines += ["", "Findings", *(f"  {finding}" for finding in data.findings or ["None."])]
+    return "\n".join(lines)
+
+
+def _column(column: pd.Series, kind: Kind) -> dict[str, object]:
     facts = {"name": column.name, "type": kind, "missing": int(column.isna().sum()), "distinct": column.nunique()}
     if kind == "text":
         return facts | {"commonest": column.value_counts().head(5).to_dict()}
-    if not column.count():
-        return facts
+    return facts | _span(column, kind) if column.count() else facts
+
+
+def _span(column: pd.Series, kind: Kind) -> dict[str, str | float]:
     if kind == "date":
-        return facts | {key: column.agg(key).round("s").isoformat() for key in ("min", "mean", "max")}
+        return {key: column.agg(key).floor("s").isoformat() for key in ("min", "mean", "max")}
+    if kind == "time":
+        seconds = {key: round(3600 * column.agg(key)) for key in ("min", "mean", "max")}
+        return {key: f"{s // 3600:02}:{s // 60 % 60:02}:{s % 60:02}" for key, s in seconds.items()}
     mean = (column / column.count()).sum()  # a plain sum can overflow, and JSON has no infinity
-    return facts | {"min": column.min().item(), "mean": float(f"{mean:.10g}"), "max": column.max().item()}
-
-
-def as_text(data: Dataset) -> str:
-    lines = [data.name, *(f"  {caption:<9} {fact}" for caption, fact in data.summary().items()), "", "Columns"]
-    columns = as_json(data)["columns"]
-    width = max(len(quoted(column["name"])) for column in columns)
-    for column in columns:
-        if column["type"] == "text":
-            values = f"{column['distinct']:,} values, such as {listed(list(map(quoted, column['commonest']))[:3])}"
-        else:
-            values = f"{column['min']} to {column['max']}" if "min" in column else "empty"
-        missing = f"; {column['missing']:,} missing" if column["missing"] else ""
-        lines.append(f"  {quoted(column['name']):<{width}}  {column['type']:<6}  {values}{missing}")
-    lines += ["", "Findings", *(f"  {finding}" for finding in data.findings or ["None."])]
-    return "\n".join(lines)
+    return {"min": column.min().item(), "mean": float(f"{mean:.10g}"), "max": column.max().item()}

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.loading import Source, new_rows
 from imbalance_explorer.ensembles.selection import Selection
@@ -29,11 +30,16 @@ class Ensemble(Selection):
         """This very ensemble as a fitted classifier, which predicts True for positive."""
         return ParetoEnsembleClassifier.from_selection(self, self.predictor)
 
-    def score_rows(self, source: Source) -> pd.DataFrame:
-        """New rows, from a path or a DataFrame, with their `probability` and `label` added."""
+    def score_rows(
+        self, source: Source, *, encoding: str | None = None, decimal: str | None = None, date_order: str | None = None
+    ) -> pd.DataFrame:
+        """New rows, from a path or a DataFrame, with their `probability` and `label` added.
+
+        The options overrule guesses about the new rows, as in `load`.
+        """
         if self.data is None:
             raise InputError("This ensemble has no dataset to match columns with. Use its classifier's predict.")
-        rows, features = new_rows(source, self.data)
+        rows, features = new_rows(source, self.data, Choices(encoding=encoding, decimal=decimal, date_order=date_order))
         scores = self.predictor.scores(features)
         labels = np.where(scores >= self.threshold, self.data.positive_name, self.data.negative_name)
         for name, values in ("probability", self.calibration(scores).round(6)), ("label", labels):

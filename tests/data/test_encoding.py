@@ -17,19 +17,14 @@ def test_numbers_are_scaled_as_scikit_learn_scales_them(spread):
 
 
 def test_new_rows_are_encoded_by_what_training_rows_showed():
-    encoder = Encoder(pd.DataFrame({"size": [1, 3, None], "kind": ["a", "B ", "b"], "same": 0.1}))
+    encoder = Encoder(pd.DataFrame({"size": [1, 3, None], "kind": ["a", "b", "b"], "same": 0.1}))
     new = pd.DataFrame({"size": [102, None], "kind": ["unseen", "b"], "same": 9})
     # size, same, size is missing, kind a, kind b
     np.testing.assert_array_equal(encoder.transform(new), [[100, 0, 0, 0, 0], [0, 0, 1, 0, 1]])
 
 
-def test_a_category_that_looks_like_a_number_in_new_rows_is_still_that_category():
-    encoder = Encoder(pd.DataFrame({"doors": ["2", "4", "more"]}))
-    np.testing.assert_array_equal(encoder.transform(pd.DataFrame({"doors": [4.0]})), [[0, 1, 0]])
-
-
 def test_dates_are_numbers():
-    days = pd.DataFrame({"day": pd.to_datetime(["2020-01-01", "2020-01-03", None], utc=True)})
+    days = pd.DataFrame({"day": pd.to_datetime(["2020-01-01", "2020-01-03", None])})
     np.testing.assert_array_equal(Encoder(days).transform(days), [[-1, 0], [1, 0], [0, 1]])
 
 
@@ -37,7 +32,16 @@ def test_many_distinct_texts_stay_few_columns():
     assert Encoder(pd.DataFrame({"name": [f"n{i}" for i in range(100_000)]})).width == 32
 
 
-@pytest.mark.parametrize("value, message", [(np.inf, '"size" holds infinity'), ("big", '"size" held numbers.*big')])
-def test_a_bad_value_names_its_column(value, message):
-    with pytest.raises(DataError, match=message):
-        Encoder(pd.DataFrame({"size": [1, 2]})).transform(pd.DataFrame({"size": [1, value]}))
+def test_codes_that_differ_in_case_are_two_categories():
+    codes = pd.DataFrame({"code": ["a", "A"]})
+    np.testing.assert_array_equal(Encoder(codes).transform(codes), [[0, 1], [1, 0]])
+
+
+def test_text_that_is_empty_in_the_training_rows_is_still_text():
+    notes = pd.DataFrame({"note": [None, None, "late"]}, dtype="str")
+    np.testing.assert_array_equal(Encoder(notes[:2]).transform(notes[1:]), [[1], [0]])
+
+
+def test_infinity_in_an_array_names_its_column():
+    with pytest.raises(DataError, match='"1" holds infinity'):
+        Encoder(np.eye(2)).transform(np.array([[1, np.inf]]))

@@ -13,6 +13,11 @@ GAPS = [
     *("", "?", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NaT", "NULL", "null", "<NA>", "<null>", "\\N"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#Н/Д"),
 ]
+# In lower case. These are gaps among numbers and dates, and may be categories anywhere else.
+GAP_WORDS = [
+    *("na", "n/a", "n.a.", "n.a", "nan", "null", "nil", "none", "missing", "unknown", "not available", "blank"),
+    *("nd", "n/d", "n.d.", "k.a.", "н/д", "-", "--", "---", "–", "—", ".", "..", "...", "*", "??"),
+]
 
 
 def cell_text(value: object) -> str:
@@ -32,10 +37,23 @@ def cell_text(value: object) -> str:
 
 def as_text(column: pd.Series) -> pd.Series:
     """Turn any column into text without surrounding spaces, with NaN for gaps."""
-    if not isinstance(column.dtype, pd.StringDtype):
+    return without_gaps(stripped(column))
+
+
+def stripped(column: pd.Series) -> pd.Series:
+    """Turn any column into text without surrounding spaces."""
+    if column.dtype == object:  # its values may be unhashable, and True equals 1
         column = pd.Series([cell_text(value) for value in column.tolist()], index=column.index, dtype="str")
-    text = column.astype("str").str.strip()
-    gaps = text.isin(GAPS)
+    elif not isinstance(column.dtype, pd.StringDtype):
+        codes, distinct = column.factorize()
+        words = pd.array([cell_text(value) for value in distinct.tolist()], dtype="str")
+        column = pd.Series(words.take(codes, allow_fill=True), index=column.index)
+    return column.astype("str").str.strip()
+
+
+def without_gaps(text: pd.Series, spare: str | None = None) -> pd.Series:
+    """Put NaN for each spelling of a gap, but for the one to `spare`."""
+    gaps = text.isin([gap for gap in GAPS if gap != spare])
     return text.mask(gaps) if gaps.any() else text
 
 

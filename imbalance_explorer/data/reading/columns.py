@@ -1,4 +1,4 @@
-"""Give each column of cells its type: numbers, dates or text."""
+"""Give each column of cells its type: numbers, dates, times or text."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,13 +8,22 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from imbalance_explorer.arrays import BoolArray
+from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.findings import Finding
-from imbalance_explorer.data.reading import dates, numerals
-from imbalance_explorer.data.reading.cells import as_text, folded
-from imbalance_explorer.data.table import Form, Grid, Table
-from imbalance_explorer.errors import counted, quoted
+from imbalance_explorer.data.reading import categories, clock, dates, numerals
+from imbalance_explorer.data.reading.cells import GAP_WORDS, as_text, stripped, without_gaps
+from imbalance_explorer.data.reading.frames import TEXT_COLUMNS, with_plain_type
+from imbalance_explorer.data.table import Form, Grid, Kind, Table
+from imbalance_explorer.errors import counted, look_up, quoted
 
-_NUMBER, _DATE, _TEXT = Form("number"), Form("date"), Form("text")
+# The settings that overrule a guess, each with its values and their words.
+NOTATIONS = {
+    "decimal": {numerals.POINT: "with a decimal point", numerals.COMMA: "with a decimal comma"},
+    "date_order": {dates.MONTH_FIRST: "with the month first", dates.DAY_FIRST: "with the day first"},
+}
+_SETTINGS = {"number": "decimal", "date": "date_order"}
+_NUMBER, _DATE, _TIME, _TEXT = Form("number"), Form("date"), Form("time"), Form("text")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,49 +34,104 @@ class _Column:
     doubt: pd.Series = field(default_factory=pd.Series)  # cells that the other notation reads differently
 
 
-def typed(grid: Grid, name: str, known: Mapping[str, Form] | None = None) -> Table:
-    """Type every column, or hold it to the form that it is `known` to have had in another file."""
-    known = known or {}
+def typed(grid: Grid, name: str, known: Mapping[str, Form] | None = None, choices: Choices | None = None) -> Table:
+    """Type every column, or hold it to the form that it is `known` to have had in another table.
+
+    A column's own cells settle its notation. Failing them, the user's `choices` do, then the other columns, then
+    what is known.
+    """
+    known, chosen = known or {}, chosen_notations(choices or Choices())
     cells = grid.cells.rename_axis(grid.place)
-    columns = {label: _read(cells[label], known.get(label)) for label in cells}
+    columns = {
+        label: _text(column, None) if label in grid.nominal and label not in known else _read(column, known.get(label))
+        for label, column in cells.items()
+    }
     proven = {(column.form.kind, column.form.notation) for column in columns.values() if column.form.notation}
+    guesses = dict(chosen)
     for label, column in columns.items():
         if len(column.doubt):
+            setting, before = _SETTINGS[column.form.kind], known.get(label)
             others = [notation for kind, notation in proven if kind == column.form.kind]
-            before = known.get(label)
-            notation = others[0] if len(others) == 1 else before.notation if before else None
-            columns[label] = _settle(cells[label], column, before, notation, grid.delimiter)
+            notation = chosen.get(setting) or (others[0] if len(others) == 1 else None)
+            columns[label] = column = _settle(cells[label], column, before, notation, grid.delimiter)
+            if column.form.notation and any(finding.kind == "ambiguous" for finding in column.findings):
+                guesses[setting] = column.form.notation
     columns = {label: _finite(column, label) for label, column in columns.items()}
     frame = pd.DataFrame({label: column.values.array for label, column in columns.items()}, copy=False)
     findings = (*grid.findings, *(finding for column in columns.values() for finding in column.findings))
     forms = {label: column.form for label, column in columns.items()}
-    return Table(name, frame, findings, forms, cells.index, grid.has_header, grid.target)
+    if not known and (text := [label for label, form in forms.items() if form == _TEXT]):
+        frame.attrs[TEXT_COLUMNS] = "\n".join(text)
+    return Table(name, frame, findings, forms, cells.index, grid.has_header, grid.target, grid.encoding, guesses)
 
 
-def _read(cells: pd.Series, known: Form | None = None, notation: str | None = None) -> _Column:
+def chosen_notations(choices: Choices) -> dict[str, str]:
+    """The notations that the user has set, by setting. An unknown one raises `InputError`."""
+    chosen = {}
+    for setting, words in NOTATIONS.items():
+        if given := getattr(choices, setting):
+            value = {".": numerals.POINT, ",": numerals.COMMA}.get(given, str(given).replace("-", "_"))
+            look_up(words, value, setting.replace("_", " "))
+            chosen[setting] = value
+    return chosen
+
+
+def _read(given: pd.Series, known: Form | None = None, notation: str | None = None) -> _Column:
     kind = known.kind if known else None
-    if kind is None and isinstance(cells.dtype, pd.CategoricalDtype):
-        kind = "text"
+    cells = with_plain_type(given)
     if cells.dtype == object:
         cells = cells.infer_objects()
         if cells.dtype == float:  # a workbook keeps whole numbers as floats
             cells = whole_numbers(cells)
-    if types.is_any_real_numeric_dtype(cells) and kind in (None, "number"):
-        return _Column(cells if isinstance(cells.dtype, np.dtype) else cells.astype(float), _NUMBER)
-    if types.is_timedelta64_dtype(cells) and kind in (None, "number"):
-        return _Column(cells.dt.total_seconds(), _NUMBER)
-    if types.is_datetime64_any_dtype(cells) and kind in (None, "date"):
-        return _Column(dates.without_zone(cells), _DATE)
-    may_be_plain = kind in (None, "number") and notation != numerals.COMMA
+    if kind == "text" or (kind is None and _are_numbered_categories(given)):
+        return _text(cells, known)
+    if column := _native(cells, kind):
+        return column
+    may_be_plain = kind != "date" and notation != numerals.COMMA
     if may_be_plain and cells.dtype == "str" and (column := _plain(cells, cells)):
         return column
-    text = as_text(cells)
+    words = stripped(cells)
+    text = without_gaps(words)
     if may_be_plain and (column := _plain(cells, text)):
         return column
-    for form in (_NUMBER, _DATE):
-        if kind in (None, form.kind) and (column := _written(cells, text, form, known, notation)):
+    if known:
+        column = _written(cells, text, known.kind, known, notation)
+        assert column is not None
+        if known.kind == "number" and not column.values.count():  # the training rows may have come as hours
+            return _written(cells, text, "time", None, None) or column
+        return column
+    for form in (_TIME, _NUMBER, _DATE):
+        if column := _written(cells, text, form.kind, None, notation):
             return column
-    return _Column(text, _TEXT) if known else _one_spelling(text, str(cells.name))
+    return _text(words, None)
+
+
+def _are_numbered_categories(cells: pd.Series) -> bool:
+    if not isinstance(cells.dtype, pd.CategoricalDtype):
+        return False
+    return bool(as_text(pd.Series(cells.cat.categories)).dropna().str.fullmatch(r"-?\d+").all())
+
+
+def _native(cells: pd.Series, kind: Kind | None) -> _Column | None:
+    """Take a column whose type already says what it holds."""
+    if types.is_datetime64_any_dtype(cells):
+        return _Column(dates.without_zone(cells), _DATE) if kind in (None, "date") else None
+    if kind == "date":
+        return None
+    if types.is_timedelta64_dtype(cells):
+        return _Column(cells / pd.Timedelta(hours=1), _TIME)
+    return _Column(cells, _NUMBER) if types.is_any_real_numeric_dtype(cells) else None
+
+
+def _text(cells: pd.Series, known: Form | None) -> _Column:
+    """For a known column, it is the schema that spells the categories and knows what NA means."""
+    text = without_gaps(stripped(cells), spare=categories.NAMIBIA)
+    if known:
+        return _Column(text, _TEXT)
+    if (is_na := text == categories.NAMIBIA).any() and not categories.are_codes(text[~is_na]):
+        text = text.mask(is_na)
+    text, findings = categories.one_spelling(text, str(cells.name))
+    return _Column(text, _TEXT, findings)
 
 
 def _plain(cells: pd.Series, text: pd.Series) -> _Column | None:
@@ -78,51 +142,65 @@ def _plain(cells: pd.Series, text: pd.Series) -> _Column | None:
     return _Column(whole_numbers(values), Form("number", notation), doubt=doubt)
 
 
-def _typed_in(cells: pd.Series) -> np.ndarray:
+def _typed_in(cells: pd.Series) -> BoolArray:
     """Mark the cells that are text. A workbook's true numbers have no notation to doubt."""
     if cells.dtype == object:
         return np.array([not isinstance(cell, float | Decimal) for cell in cells], dtype=bool)
     return np.ones(len(cells), dtype=bool)
 
 
-def _written(cells: pd.Series, text: pd.Series, form: Form, known: Form | None, notation: str | None) -> _Column | None:
-    """Read numbers or dates in people's notations, or return None if the column is not of that kind."""
-    codes, distinct = text.factorize()
-    if not (known or distinct.str.contains(r"\d").any()):
+def _written(cells: pd.Series, text: pd.Series, kind: Kind, known: Form | None, notation: str | None) -> _Column | None:
+    """Read cells in people's notations, or return None if a column that is not `known` is of another kind."""
+    typed_in = _typed_in(cells) if kind == "number" else np.ones(len(cells), bool)
+    codes, values = text.where(typed_in).factorize()
+    distinct = pd.Series(values, dtype="str")
+    if not known and typed_in.all() and not distinct.str.contains(r"\d").any():
         return None
-    distinct, unit = pd.Series(distinct, dtype="str"), ""
-    if form.kind == "number":
-        distinct, unit = numerals.strip_unit(distinct)
-    readings = (numerals if form.kind == "number" else dates).readings(distinct)
-    typed_in = _typed_in(cells)
-    voters = np.bincount(codes[typed_in & (codes >= 0)], minlength=len(distinct)) > 0
-    fits = {name: values[voters].count() for name, values in readings.items()}
+    readings, unit = _readings(distinct, kind, known)
+    fits = {name: values.count() for name, values in readings.items()}
     if max(fits.values()) > min(fits.values()):
         notation = max(fits, key=lambda name: fits[name])
-    first, second = sorted(readings, key=lambda name: name != notation)
-    values, other = readings[first].fillna(readings[second]), readings[second]
+    order = sorted(readings, key=lambda name: name != notation)
+    other = readings[order[-1]]
+    values = readings[order[0]].fillna(other)
+    if not known and typed_in.all() and not values.count():
+        return None
 
     def by_row(of_distinct: pd.Series) -> pd.Series:
         return of_distinct.reindex(codes).set_axis(text.index)
 
     column = by_row(values)
-    strays = text[column.isna() & text.notna()]
-    if not known and not _mostly(values.nunique(), column.count(), strays):
-        return None
-    if form.kind == "number" and not typed_in.all():
+    if not typed_in.all():
         column = column.where(typed_in, cells.mask(typed_in).astype(float))
-    doubt = text[by_row(other.where(other != values)).notna() & typed_in]
+    strays = text[column.isna() & text.notna()]
+    words = strays[~strays.str.lower().isin(GAP_WORDS)]
+    if known:
+        strays = words
+    elif not _mostly(count := column.nunique(), column.count(), words if count > 1 else strays):
+        return None
+    doubt = text[by_row(other.where(other != values)).notna()]
     name = str(cells.name)
-    findings = [_strays(name, form, strays)] if len(strays) else []
-    if unit and not (known and known.unit == unit):
-        said = f"Column {quoted(name)} is read as numbers, without the unit"
-        findings.append(Finding("unit", f"{said} {quoted(unit)}.", name, f"{said} in its cells."))
+    findings = [_strays(name, kind, strays)] if len(strays) else []
+    if unit and not (known and unit in (known.unit, "%")):
+        findings.append(_unit(name, unit))
     return _Column(
-        whole_numbers(column) if form.kind == "number" else column,
-        Form(form.kind, notation, unit),
+        whole_numbers(column) if kind == "number" else column,
+        Form(kind, notation, unit),
         tuple(findings),
         doubt if notation is None else doubt.iloc[:0],
     )
+
+
+def _readings(distinct: pd.Series, kind: Kind, known: Form | None) -> tuple[dict[str, pd.Series], str]:
+    """The values of the cells in each notation, and their unit."""
+    if kind == "time":
+        return {"": clock.hours(distinct)}, ""
+    if kind == "date":
+        return dates.readings(distinct), ""
+    if known:
+        distinct = distinct.str.lower().map(categories.TRUTHS).astype("str").fillna(distinct)
+    distinct, unit = numerals.strip_unit(distinct.mask(distinct.str.lower().isin(GAP_WORDS)))
+    return numerals.readings(distinct), unit
 
 
 def _mostly(distinct: int, count: int, strays: pd.Series) -> bool:
@@ -133,51 +211,47 @@ def _mostly(distinct: int, count: int, strays: pd.Series) -> bool:
     return rare or distinct > max(10, 4 * strays.nunique())
 
 
-def _strays(name: str, form: Form, strays: pd.Series) -> Finding:
+def _strays(name: str, kind: Kind, strays: pd.Series) -> Finding:
     said = (
-        f"Column {quoted(name)} holds {form.kind}s, apart from {counted(len(strays), 'cell')} "
+        f"Column {quoted(name)} holds {kind}s, apart from {counted(len(strays), 'cell')} "
         f"read as missing, starting on {strays.index.name} {strays.index[0]:,}"
     )
     return Finding("stray", f"{said} ({quoted(strays.iloc[0])}).", name, f"{said}.")
 
 
+def _unit(name: str, unit: str) -> Finding:
+    if unit == "%":
+        return Finding("unit", f"Column {quoted(name)} holds percentages, which are read as fractions of 1.", name)
+    said = f"Column {quoted(name)} is read as numbers, without the unit"
+    return Finding("unit", f"{said} {quoted(unit)}.", name, f"{said} in its cells.")
+
+
 def _settle(
     cells: pd.Series, column: _Column, known: Form | None, notation: str | None, delimiter: str | None
 ) -> _Column:
-    """Read cells like 1,234 or 01/02/2024 in the given notation. Without one, guess and say so."""
+    """Read cells like 1,234 or 01/02/2024 in the given notation or the known one. Without one, guess and say so."""
     doubt, name = column.doubt, str(cells.name)
     example = doubt.iloc[0]
     if column.form.kind == "date":
         guess, customary = (dates.DAY_FIRST, True) if "." in example[:3] else (dates.MONTH_FIRST, False)
-        advice = "write the dates as year-month-day"
     else:
         guess = numerals.COMMA if delimiter == ";" and "," in example else numerals.POINT
         customary = "," not in example and delimiter in (",", " ", None)
-        advice = "save the numbers with a decimal point and no thousands separator"
+    # Between commas, 1.234 is a decimal however the training file wrote its numbers.
+    if known and not (customary and guess == numerals.POINT and delimiter == ","):
+        notation = notation or known.notation
     chosen = notation or guess
     if chosen not in (numerals.POINT, dates.MONTH_FIRST):  # these two are how it has been read so far
         column = _read(cells, known, chosen)
     column = replace(column, form=replace(column.form, notation=chosen))
     if notation or customary:
         return column
+    setting = _SETTINGS["date" if guess in NOTATIONS["date_order"] else "number"]
+    (other,) = NOTATIONS[setting].keys() - {guess}
     where = f"Column {quoted(name)} can be read in two ways, starting on {doubt.index.name} {doubt.index[0]:,}"
-    how = f"and is read {guess}; if that is wrong, {advice}."
+    how = f"and is read {NOTATIONS[setting][guess]}; if that is wrong, set the {setting.replace('_', ' ')} to {other}."
     finding = Finding("ambiguous", f"{where} ({quoted(example)}), {how}", name, f"{where}, {how}")
     return replace(column, findings=(*column.findings, finding))
-
-
-def _one_spelling(text: pd.Series, name: str) -> _Column:
-    """Merge categories that look alike. Codes of one or two letters often differ in case on purpose."""
-    counts = text.value_counts()
-    commonest: dict[str, str] = {}
-    words = [word for word in counts.index if len(word) > 2] if len(counts) <= 1000 else []
-    spellings = {word: commonest.setdefault(folded(word), word) for word in words}
-    odd = {word: usual for word, usual in spellings.items() if word != usual}
-    if not odd:
-        return _Column(text, _TEXT)
-    said = f"In column {quoted(name)}, values that differ only in case or spacing are read as one"
-    example = " and ".join(map(quoted, next(iter(odd.items()))))
-    return _Column(text.replace(odd), _TEXT, (Finding("spelling", f"{said}, like {example}.", name, f"{said}."),))
 
 
 def whole_numbers(values: pd.Series) -> pd.Series:

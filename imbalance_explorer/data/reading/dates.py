@@ -1,8 +1,8 @@
-"""Dates as people write them: 2024-01-31, 31.01.2024, 1/31/24 or 31 Jan 2024, perhaps with a time."""
+"""Dates as people write them: 2024-01-31, 31.01.2024, 1/31/24 or 31 Jan 2024, perhaps with a time, and months."""
 
 import pandas as pd
 
-MONTH_FIRST, DAY_FIRST = "with the month first", "with the day first"
+MONTH_FIRST, DAY_FIRST = "month_first", "day_first"
 
 _TIME = r"(?:(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AaPp][Mm])? ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)?)?"
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -13,12 +13,24 @@ _DAYS = (
     rf"\d\d?[- ]{_MONTH}[- ](?:\d\d)?\d\d|{_MONTH} \d\d?,? \d{{4}}",
 )
 LOOKS_LIKE_DATE = f"(?:{'|'.join(_DAYS)}){_TIME}"
+_YEAR, _MONTH_NUMBER = r"((?:19|20)\d\d)", "(0?[1-9]|1[0-2])"
+_PERIODS = {
+    rf"{_YEAR}[-/M](0[1-9]|1[0-2])": r"\1-\2-01",
+    rf"{_MONTH_NUMBER}[-/]{_YEAR}": r"\2-\1-01",
+    rf"({_MONTH})(?:[-/]|,? )?{_YEAR}": r"1 \1 \2",
+    rf"{_YEAR}[-/ ]({_MONTH})": r"1 \2 \1",
+    rf"({_MONTH})-([0-5]\d|6[0-8])": r"1 \1 20\2",
+    rf"({_MONTH})-(69|[7-9]\d)": r"1 \1 19\2",
+    **{rf"{_YEAR}[- ]?Q{quarter}": rf"\1-{3 * quarter - 2}-01" for quarter in range(1, 5)},
+    **{rf"Q{quarter}[-/ ]{_YEAR}": rf"\1-{3 * quarter - 2}-01" for quarter in range(1, 5)},
+}
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})"
 
 
 def readings(text: pd.Series) -> dict[str, pd.Series]:
     """Read the cells in each order, with NaT where they do not fit it. Times with a zone become UTC."""
-    text = text.where(text.str.fullmatch(LOOKS_LIKE_DATE))
+    is_day = text.str.fullmatch(LOOKS_LIKE_DATE)
+    text = text if is_day.all() else text.where(is_day, _first_days(text[~is_day]))
     for years, century in (("[0-5]\\d|6[0-8]", "20"), ("\\d\\d", "19")):  # as strptime does
         text = text.str.replace(rf"^(\d\d?)[-/.](\d\d?)[-/.]({years})\b", rf"\1/\2/{century}\3", regex=True)
     year_last = text.str.match(_YEAR_LAST)
@@ -32,7 +44,20 @@ def readings(text: pd.Series) -> dict[str, pd.Series]:
     return found
 
 
+def _first_days(text: pd.Series) -> pd.Series:
+    """Spell months and quarters as their first days, and anything else as NaN."""
+    text = text[text.str.fullmatch("|".join(_PERIODS))]
+    seasons = text.str.extract(r"^\d\d(\d\d)[-/](\d\d)$").astype(float)
+    if len(text) > 1 and ((seasons[0] + 1) % 100 == seasons[1]).all():  # 2010-11, 2011-12 and 2012-13
+        return text.iloc[:0]
+    for pattern, first_day in _PERIODS.items():
+        text = text.str.replace(f"^{pattern}$", first_day, regex=True)
+    return text
+
+
 def without_zone(dates: pd.Series) -> pd.Series:
+    if dates.dtype == "datetime64[us]":
+        return dates
     return pd.to_datetime(dates, utc=True).dt.tz_localize(None).dt.as_unit("us")
 
 

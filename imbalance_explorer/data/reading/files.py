@@ -4,20 +4,22 @@ import csv
 import gzip
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 from python_calamine import CalamineError
 
+from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.limits import check_bytes, check_shape
 from imbalance_explorer.data.reading.arff import is_arff, read_arff
 from imbalance_explorer.data.reading.bulk import read_bulk
 from imbalance_explorer.data.reading.columns import typed
-from imbalance_explorer.data.reading.decoding import to_utf8
+from imbalance_explorer.data.reading.decoding import CODE_PAGES, to_utf8
 from imbalance_explorer.data.reading.delimited import read_delimited
-from imbalance_explorer.data.reading.layout import unique_names
+from imbalance_explorer.data.reading.frames import Frame, read_frame
 from imbalance_explorer.data.reading.unpacking import ZIP, unpack
 from imbalance_explorer.data.reading.workbook import read_workbook
 from imbalance_explorer.data.table import Grid, Table
@@ -29,33 +31,43 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _DAMAGED_ARCHIVE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 
 
-def read_table(source: Path | bytes | pd.DataFrame, name: str | None = None) -> Table:
-    """Read a table and type its columns. With bytes, `name` is a label and is never opened."""
-    name = name or (source.name if isinstance(source, Path) else "data")
-    return (isinstance(source, Path | bytes) and read_bulk(source, name)) or typed(read_grid(source, name), name)
+def read_table(source: Path | bytes | Frame, name: str | None = None, choices: Choices | None = None) -> Table:
+    """Read a table and type its columns. With bytes, `name` is a label and is never opened.
+
+    Of the `choices`, it heeds `encoding`, `decimal` and `date_order`.
+    """
+    name, choices = name or (source.name if isinstance(source, Path) else "data"), choices or Choices()
+    if isinstance(source, Path | bytes) and (table := read_bulk(source, name, choices)):
+        return table
+    table = typed(read_grid(source, name, choices.encoding), name, choices=choices)
+    if table.encoding and (choices.encoding or table.encoding in CODE_PAGES):
+        return replace(table, guesses=table.guesses | {"encoding": table.encoding})
+    return table
 
 
-def read_grid(source: Path | bytes | pd.DataFrame, name: str = "") -> Grid:
-    """Read a table's cells as they are written."""
-    if isinstance(source, pd.DataFrame):
-        return _frame(source)
+def read_grid(
+    source: Path | bytes | Frame, name: str = "", encoding: str | None = None, usual_encoding: str | None = None
+) -> Grid:
+    """Read a table's cells as they are written. The encodings are as for `to_utf8`."""
+    if not isinstance(source, Path | bytes):
+        return read_frame(source)
     if isinstance(source, Path):
         name, source = source.name, _contents(source)
     check_bytes(len(source))
     try:
         raw, name = unpack(source, name)
-    except _DAMAGED_ARCHIVE as error:
-        raise DataError(f"The file cannot be unpacked, and may be damaged or cut short: {error}.") from None
-    if not raw:
-        raise DataError("The file is empty.")
-    try:
+        if not raw:
+            raise DataError("The file is empty.")
         if raw.startswith((ZIP, _OLD_EXCEL)):
             return read_workbook(raw)
         if raw.startswith(b"PAR1") and b"\0" in raw[:1000]:
             return _parquet(raw)
-        text = to_utf8(raw)
-        return read_arff(text, name) if is_arff(text) else read_delimited(text)
-    except CalamineError as error:
+        text, encoding, findings = to_utf8(raw, encoding, usual_encoding)
+        grid = read_arff(text, name) if is_arff(text) else read_delimited(text)
+        return replace(grid, encoding=encoding, findings=(*findings, *grid.findings))
+    except _DAMAGED_ARCHIVE as error:
+        raise DataError(f"The file cannot be unpacked, and may be damaged or cut short: {error}.") from None
+    except (CalamineError, ParseError) as error:
         raise DataError(f"The file cannot be read as a workbook: {error}.") from None
     except csv.Error as error:
         raise DataError(f"The file cannot be split into cells, perhaps for an unclosed quote: {error}.") from None
@@ -72,20 +84,10 @@ def _contents(path: Path) -> bytes:
 
 
 def _parquet(raw: bytes) -> Grid:
-    file = pyarrow.parquet.ParquetFile(pa.BufferReader(raw))
+    # In nanoseconds, a date after 2262 wraps around.
+    file = pyarrow.parquet.ParquetFile(pa.BufferReader(raw), coerce_int96_timestamp_unit="us")
     metadata = file.metadata
     check_shape(metadata.num_rows, metadata.num_columns)
     size = sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups))
     check_bytes(size, "Once unpacked, the file")
-    # Without pandas's notes, a saved index comes back as the column that it is.
-    return _frame(file.read().to_pandas(ignore_metadata=True))
-
-
-def _frame(frame: pd.DataFrame) -> Grid:
-    check_shape(*frame.shape)
-    if frame.empty:
-        raise DataError("The table has no rows of data.")
-    names, findings = unique_names(
-        " ".join(map(str, name)) if isinstance(name, tuple) else name for name in frame.columns
-    )
-    return Grid(frame.set_axis(names, axis=1).set_axis(range(1, len(frame) + 1)), tuple(findings))
+    return read_frame(file.read())

@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.loading import load
 from imbalance_explorer.data.reading.files import read_table
 from imbalance_explorer.data.samples import sample_path
-from imbalance_explorer.errors import DataError
+from imbalance_explorer.errors import DataError, InputError
 
 CLEAN = pd.read_csv(sample_path("abalone_18_vs_9")).head(150)
 TEXT = CLEAN.to_csv(index=False)
@@ -57,15 +58,49 @@ def test_a_saved_form_gives_the_clean_table(form):
     pd.testing.assert_frame_equal(read(SAVED[form]).frame, CLEAN)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_one_foreign_word_in_unicode_is_decoded(encoding):
+    table = read_table(TEXT.replace("Sex", "пол").encode(encoding))
+    assert (table.frame.columns[0], table.findings, table.guesses) == ("пол", (), {})
+
+
 @pytest.mark.parametrize(
-    ("word", "encoding"),
+    ("encoding", "towns"),
     [
-        *(("пол", encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251")),
-        *((word, "cp1252") for word in ("Größe", "año", "prix €", "é", "Müller’s")),
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk"]),
+        ("cp1251", ["Москва", "Омск", "Уфа"]),
+        ("cp1252", ["São Paulo", "Brasília", "Belém"]),
+        ("cp1253", ["Αθήνα", "Πάτρα", "Βόλος"]),
+        ("cp932", ["東京", "大阪", "さっぽろ"]),
     ],
 )
-def test_one_foreign_word_among_english_is_decoded(word, encoding):
-    assert read_table(TEXT.replace("Sex", word).encode(encoding)).frame.columns[0] == word
+def test_text_in_its_windows_code_page_is_read_as_written_and_the_guess_is_named(encoding, towns):
+    table = read_table(CLEAN.assign(town=towns * 50).to_csv(index=False).encode(encoding))
+    assert table.frame["town"].tolist() == towns * 50
+    (finding,) = table.findings
+    assert table.guesses == {"encoding": encoding} and towns[0] in finding.message and towns[0] not in finding.shareable
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("пол", "cp1251"), ("año", "latin-1"), ("пол", "koi8-r")])
+def test_the_user_overrules_the_encoding(word, encoding):
+    data = load(TEXT.replace("Sex", word).encode(encoding), encoding=encoding)
+    assert data.X.columns[0] == word and not data.table.findings
+
+
+def test_the_user_overrules_a_guessed_notation_but_not_a_proven_one():
+    content = b"a,b,c,d\n1.234,0.25,01/02/2024,12/31/2024\n2.500,1.5,03/04/2024,01/02/2024\n"
+    table = read_table(content, choices=Choices(decimal="comma", date_order="day_first"))
+    assert table.frame.iloc[0].tolist() == [1234, 0.25, pd.Timestamp(2024, 2, 1), pd.Timestamp(2024, 12, 31)]
+    assert (table.findings, table.guesses) == ((), {"decimal": "comma", "date_order": "day_first"})
+    assert read("a,b\n01/02/2024,1\n03/04/2024,2\n").guesses == {"date_order": "month_first"}
+
+
+@pytest.mark.parametrize(
+    "choice", [{"encoding": "utf-9"}, {"encoding": "zip"}, {"decimal": "dot"}, {"date_order": "d"}]
+)
+def test_an_unknown_way_to_read_lists_the_real_ones(choice):
+    with pytest.raises(InputError, match="Use one of"):
+        load(TEXT.encode(), **choice)
 
 
 def test_a_file_without_a_header_keeps_its_first_row():
@@ -106,6 +141,22 @@ def test_repeated_names_are_told_apart():
         (["123456789012345678", "123456789012345679"], [123456789012345678, 123456789012345679]),
         (["2", "3", "4", "5more"] * 5, ["2", "3", "4", "5more"] * 5),
         (["café noir", "café noir", "Cafe\u0301\xa0 noir", "a", "A"], ["café noir"] * 3 + ["a", "A"]),
+        (["12.3%", "0", "7 %"], [0.123, 0, 0.07]),
+        (["1.234,5%", "0,5%"], [12.345, 0.005]),
+        (["na", "0", "2", "4", "6"], [np.nan, 0, 2, 4, 6]),
+        (["-", "N.A.", "1 kg", "2 kg"], [np.nan, np.nan, 1, 2]),
+        (["none", "1", "none", "1"], ["none", "1", "none", "1"]),
+        (["DE", "NA", "FR", ""], ["DE", "NA", "FR", np.nan]),
+        (["EU", "NA", "APAC"], ["EU", "NA", "APAC"]),
+        (["YES", "NA", "NO"], ["YES", np.nan, "NO"]),
+        (["M", "NA", "F"], ["M", np.nan, "F"]),
+        (["No", "NO", "No", "Yes"], ["No", "No", "No", "Yes"]),
+        (["02:30:36", "02:30", "2:30 AM", "12:15 a.m.", "12 PM", "11:45 pm"], [2.51, 2.5, 2.5, 0.25, 12, 23.75]),
+        (["36:30:00", "1 days 02:00:00", "2 days, 0:30:00"], [36.5, 26, 48.5]),
+        (["860xx", "309xx", "021xx"], ["860xx", "309xx", "021xx"]),
+        (["12B", "14B", "7B"], ["12B", "14B", "7B"]),
+        ([" 36 months", "60 months"], [36, 60]),
+        (["2010-11", "2011-12", "2012-13"], ["2010-11", "2011-12", "2012-13"]),
         (["None", "A11", "A12"], ["None", "A11", "A12"]),
     ],
 )
@@ -118,6 +169,17 @@ def test_cells_are_read_as_they_were_meant(cells, values):
 )
 def test_dates_are_read_in_the_order_that_the_column_proves(days):
     assert column(*days.split()) == ([pd.Timestamp(2024, 1, 31), pd.Timestamp(2024, 3, 2)], ())
+
+
+@pytest.mark.parametrize(
+    "months",
+    [
+        *("2011-10|2009-01", "2011/10|2009/01", "10/2011|1/2009", "2011M10|2009M01", "2011Q4|2009-Q1"),
+        *("Oct-2011|Jan-2009", "October 2011|JAN 2009", "Oct-11|Jan-09", "2011 Oct|2009-Jan", "Q4 2011|Q1 2009"),
+    ],
+)
+def test_months_and_quarters_are_their_first_days(months):
+    assert column(*months.split("|")) == ([pd.Timestamp(2011, 10, 1), pd.Timestamp(2009, 1, 1)], ())
 
 
 @pytest.mark.parametrize("cells", [["1,234", "5,678"], ["1.234", "567"], ["01/02/2024", "03/04/2024"]])
@@ -180,7 +242,8 @@ def test_any_dialect_round_trips(rows, marks, encoding, quoting, end, title):
     frame = pd.DataFrame(rows, columns=["size", "count", "colour"])
     written = frame.assign(size=[repr(size).replace(".", marks[1]) for size in frame["size"]])
     text = title + written.to_csv(index=False, sep=marks[0], quoting=quoting, lineterminator=end)
-    pd.testing.assert_frame_equal(read_table(text.encode(encoding)).frame, frame, check_exact=True)
+    choices = Choices(encoding=encoding if encoding == "cp1251" else None)  # one word cannot tell a code page
+    pd.testing.assert_frame_equal(read_table(text.encode(encoding), choices=choices).frame, frame, check_exact=True)
 
 
 PIECES = [

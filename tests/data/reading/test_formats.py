@@ -6,6 +6,7 @@ import zipfile
 from datetime import datetime
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -92,6 +93,71 @@ def test_a_workbooks_true_numbers_survive_decimal_commas_typed_beside_them():
     np.testing.assert_array_equal(read[["a", "b"]].T, [[1.234, 2.5, 3], [1.234, np.nan, 5.678]])
 
 
+def test_wekas_grammar_is_followed():
+    table = read_table(
+        b"@relation r\n@attribute\t'it\\'s'\t{'a b', 'O\\'Hara', 50}  % a comment\n@attribute n REAL\n"
+        b"@attribute day date 'yy-MM-dd'\n@attribute at date \"dd MMM yyyy'T'HH:mm\"\n@data % rows\n"
+        b"'O\\'Hara'\t1.5\t11-12-03\t'03 Dec 2011T14:30' % so, so\n% 1,2,3\n\n50, 2, 99-01-31, ?, {2}\n{1 7}\n"
+    )
+    expected = {
+        "it's": ["O'Hara", "50", "a b"],
+        "n": [1.5, 2, 7],
+        "day": pd.to_datetime(["2011-12-03", "1999-01-31", None]),
+        "at": pd.to_datetime(["2011-12-03 14:30", None, None]),
+    }
+    pd.testing.assert_frame_equal(table.frame, pd.DataFrame(expected))
+    assert list(table.lines) == [7, 10, 11] and [finding.kind for finding in table.findings] == ["weights"]
+
+
+def test_a_far_date_in_an_old_parquet_file_does_not_wrap_around():
+    days = pd.DataFrame({"until": np.array(["9999-12-31", "2020-01-01"], "datetime64[us]")})
+    pd.testing.assert_frame_equal(read_table(days.to_parquet(use_deprecated_int96_timestamps=True)).frame, days)
+
+
+def test_merged_cells_each_hold_the_merged_value():
+    sheet = (book := openpyxl.Workbook()).active
+    for row in (
+        [],
+        [None, "Title"],
+        [None, "town", "a", "b"],
+        [None, "Omsk", 1, 2],
+        [None, None, 3],
+        [None, "Ufa", 5, 6],
+    ):
+        sheet.append(row)
+    for cells in "B2:D2", "B4:B5", "C5:D5":
+        sheet.merge_cells(cells)
+    book.save(buffer := io.BytesIO())
+    expected = {"town": ["Omsk", "Omsk", "Ufa"], "a": [1, 3, 5], "b": [2, 3, 6]}
+    assert read_table(buffer.getvalue()).frame.to_dict("list") == expected
+
+
+def test_merged_cells_of_an_open_document_do_too():
+    def cell(text, span=""):
+        return f'<table:table-cell office:value-type="string" {span}><text:p>{text}</text:p></table:table-cell>'
+
+    rows = [
+        cell("n") + cell("town"),
+        cell(1) + cell("Omsk", 'table:number-rows-spanned="2"'),
+        cell(2) + "<table:covered-table-cell/>",
+    ]
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    content = (
+        f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="S">'
+        + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+        + "</table:table></office:spreadsheet></office:body></office:document-content>"
+    )
+    parts = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<a/>"}
+    assert read_table(zipped(parts | {"content.xml": content})).frame["town"].tolist() == ["Omsk", "Omsk"]
+
+
+def test_a_sheet_has_its_own_limit_of_cells(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SHEET_CELLS", 10)
+    assert len(read_table(CSV).frame) == 4
+    with pytest.raises(DataError, match="cells, and the limit is 10"):
+        read_table(workbook())
+
+
 def test_the_name_of_an_upload_is_never_opened(tmp_path):
     (other := tmp_path / "other.csv").write_text("secret,class\n1,a\n2,b\n")
     assert list(read_table(CSV, str(other)).frame) == list(FRAME)
@@ -111,6 +177,9 @@ def test_the_name_of_an_upload_is_never_opened(tmp_path):
         (workbook()[:-200], "cut short"),
         (zipped({"train.csv": CSV, "test.csv": CSV}), 'several files: "train.csv", "test.csv"'),
         (ARFF.replace(b"'yes'", b"maybe"), "line 10"),
+        (ARFF.replace(b"1234.5,", b""), "3 values on line 10, not 4"),
+        (ARFF.replace(b"1234.5", b"big"), '"big" on line 10, which is not a number'),
+        (ARFF.replace(b"2024-03-31", b"31.03.2024"), "line 9, which is not a date"),
         (b"a,b,class\n" + b"1,5,2,5,x\n3,5,4,5,y\n" * 5, "3 names, but the rows have 5"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -140,8 +209,8 @@ def test_limits_allow_what_users_bring():
 
 
 def test_encoded_columns_are_counted_by_the_commonest_categories():
-    words = [f"w{i % 40}" for i in range(200)]
-    frame = pd.DataFrame({f"c{j}": words for j in range(63)} | {"class": np.arange(200) % 5 == 0})
+    rng, words = np.random.default_rng(0), [f"w{i % 40}" for i in range(200)]
+    frame = pd.DataFrame({f"c{j}": rng.permutation(words) for j in range(63)} | {"class": np.arange(200) % 5 == 0})
     assert load(frame, drop="c0").X.shape[1] == 62  # 62 × 32 = 1,984
     with pytest.raises(DataError, match="2,016 encoded columns"):
         load(frame)
@@ -170,5 +239,7 @@ def test_published_files_load_with_their_known_counts(file, choices, shape, posi
 def test_a_sample_is_what_pandas_reads_less_its_constant_columns(name):
     expected = pd.read_csv(sample_path(name))
     data = load(name)
+    if data.time_column:
+        expected[data.time_column] = pd.to_datetime(expected[data.time_column])
     np.testing.assert_array_equal(data.y, expected.pop("class") == "positive")
     pd.testing.assert_frame_equal(data.X, expected.loc[:, expected.nunique() > 1], check_dtype=False)
