@@ -1,6 +1,7 @@
 """Sharing the cores between threads, and Dask's worker processes when they really die."""
 
 import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -12,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info
 
 import imbalance_explorer as ie
-from imbalance_explorer.parallel import blas_on_one_core, on_dask
+from imbalance_explorer.parallel import blas_on_one_core, cancellable, checkpoint, on_dask
 
 
 def blas_threads():
@@ -62,3 +63,32 @@ def test_work_that_kills_every_worker_ends_in_a_message():
     impatient = dask.config.set({"distributed.scheduler.allowed-failures": 0})
     with impatient, pytest.raises(ValueError, match="worker died"), two_workers():
         ie.train_pool("glass", fatal(lambda: False))
+
+
+def test_a_stop_ends_running_tasks_at_their_next_checkpoint():
+    started = threading.Semaphore(0)
+
+    def endless():
+        started.release()
+        while True:
+            checkpoint()
+
+    def quick():
+        return started.acquire(timeout=60) and stop.set()
+
+    stop = threading.Event()
+    assert list(run_tasks([endless, quick, endless], 2, stop.is_set)) == [None]
+
+
+def test_a_cancelled_block_never_takes_some_results_for_all():
+    stop, totals = threading.Event(), []
+    with cancellable(stop.is_set):
+        totals.append(len(list(run_tasks([int, stop.set, int], 1))))
+    assert totals == []
+
+
+def test_a_cluster_without_workers_is_said_to_have_none(monkeypatch):
+    monkeypatch.setattr("imbalance_explorer.parallel._PATIENCE", 2)
+    cluster = LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
+    with cluster, pytest.raises(ValueError, match="has no workers"), on_dask(cluster.scheduler_address):
+        pytest.fail("The work began.")

@@ -55,7 +55,9 @@ def test_the_top_reason_is_shaps_where_one_stands_out(members):
         return model.predict_proba(pd.DataFrame(rows, columns=X.columns))[:, 1]
 
     rows = X[score(X) > 0.3][:50]
-    values = shap.PermutationExplainer(score, X[:50].to_numpy(), seed=0)(rows.to_numpy(), max_evals=70, silent=True).values
+    values = shap.PermutationExplainer(score, X[:50].to_numpy(), seed=0)(
+        rows.to_numpy(), max_evals=70, silent=True
+    ).values
     second, first = np.sort(values, axis=1)[:, -2:].T
     clear = first > 1.5 * second
     ours = reasons(score, usual_values(X), rows, np.ones(len(rows), bool), 1)["reason_1"].str[0]
