@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info
 
 import imbalance_explorer as ie
-from imbalance_explorer.parallel import blas_on_one_core, cancellable, checkpoint, on_dask
+from imbalance_explorer.parallel import blas_on_one_core, cancellable, checkpoint, on_dask, run_tasks
 
 
 def blas_threads():
