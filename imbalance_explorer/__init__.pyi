@@ -1,7 +1,6 @@
 from . import figures as figures
 from . import parallel as parallel
 from . import studies as studies
-from .app.state.reporting import write_report as write_report
 from .app.views.notebook import explore as explore
 from .app.views.notebook import show as show
 from .data.dataset import Dataset as Dataset
@@ -17,6 +16,7 @@ from .model.ensemble import Ensemble as Ensemble
 from .model.pool import Pool as Pool
 from .model.training import train_pool as train_pool
 from .network.classifier import NetworkClassifier as NetworkClassifier
+from .report.writing import write_report as write_report
 from .studies.comparison import compare as compare
 from .studies.error_ratio import error_ratio as error_ratio
 from .studies.ranks import Ranking as Ranking

@@ -156,7 +156,7 @@ def report(data: str, choices: dict[str, Any], settings: str | None, output: str
 
     DATA is a file or the name of a sample. The report holds scores and labels, never feature values.
     """
-    from imbalance_explorer.app.state.reporting import write_report
+    from imbalance_explorer.report.writing import write_report
 
     click.echo(write_report(data, output, settings, progress=True, **choices))
 
@@ -175,20 +175,20 @@ def predict(
 
     Columns are matched by name. The ensemble is the one that report describes for the same options.
     """
-    from imbalance_explorer.app.state.headless import chosen_ensemble, prepared
     from imbalance_explorer.data import loading
     from imbalance_explorer.data.choices import Choices
     from imbalance_explorer.data.schema import ALL_UNKNOWN
     from imbalance_explorer.plots.scorecard import in_words
+    from imbalance_explorer.workflow.running import chosen_ensemble, prepare
 
     with _csv_output(output, [data, new_rows, settings]) as write:
-        state = prepared(data, settings, **choices)
+        recipe, dataset = prepare(data, settings, **choices)
         reading = {name: choices[name] for name in ("encoding", "decimal", "date_order")}
         with warnings.catch_warnings(action="ignore"):  # a bad file is refused before the training
-            findings = loading.new_rows(new_rows, state.data.dataset, Choices(**reading))[1].attrs["findings"]
+            findings = loading.new_rows(new_rows, dataset, Choices(**reading))[1].attrs["findings"]
         if not allow_unknown:
             _ask_about([finding.message for finding in findings if finding.kind == ALL_UNKNOWN])
-        chosen = chosen_ensemble(state, progress=True)
+        chosen = chosen_ensemble(recipe, dataset, progress=True)
         write(chosen.score_rows(new_rows, **reading))
     card = chosen.test or chosen.validation
     click.echo(f"{in_words(card)} {card.how}", err=True)

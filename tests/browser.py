@@ -7,8 +7,9 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -52,7 +53,7 @@ def app_server(*arguments, script="apps/explorer.py", environment=None):
     port = free_port()
     command = [sys.executable, "-m", "panel", "serve", script, "--port", port, "--address", "127.0.0.1", *arguments]
     with running(command, port, env=os.environ | (environment or {})) as process:
-        process.url = f"http://localhost:{port}/{Path(script).stem}"
+        process.port, process.url = port, f"http://localhost:{port}/{Path(script).stem}"
         yield process
 
 
@@ -64,11 +65,48 @@ def chromium():
         browser.close()
 
 
+class Relay:
+    """Passes a port of its own through to a local server's, until the line is cut."""
+
+    def __init__(self):
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.port, self.target, self.is_cut, self._sockets = self._listener.getsockname()[1], None, False, []
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def cut(self):
+        self.is_cut = True
+        for end in self._sockets:
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+    def close(self):
+        self.cut()
+        self._listener.close()
+
+    def _accept(self):
+        with suppress(OSError):
+            while near := self._listener.accept()[0]:
+                if self.is_cut:
+                    near.close()
+                    continue
+                self._sockets += (ends := [near, socket.create_connection(("127.0.0.1", self.target))])
+                for pair in ends, ends[::-1]:
+                    threading.Thread(target=self._pass, args=pair, daemon=True).start()
+
+    @staticmethod
+    def _pass(source, sink):
+        with suppress(OSError):
+            while part := source.recv(65536):
+                sink.sendall(part)
+            sink.shutdown(socket.SHUT_WR)
+
+
 class Tab:
     """A page that notes console errors and requests to other hosts in `faults`, and lets no such request out."""
 
-    def __init__(self, browser, url, width=1280, height=800, guarded=True):
+    def __init__(self, browser, url, width=1280, height=800, guarded=True, headers=None):
         self.page, self.faults = browser.new_page(viewport={"width": width, "height": height}), []
+        self.page.set_extra_http_headers(headers or {})
         self.page.set_default_timeout(PATIENCE)
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -96,6 +134,22 @@ class Tab:
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).locator("visible=true").click()
         self.page.get_by_role("menuitem", name=option).click()
+
+    def field(self, label):
+        return self.page.get_by_label(label).locator("visible=true").first
+
+    def type(self, label, text):
+        self.field(label).fill(text)
+        self.field(label).press("Enter")
+
+    def tick(self, label, option):
+        """Choose in a list of several, and close it."""
+        self.choose(label, option)
+        self.page.keyboard.press("Escape")
+        expect(self.page.get_by_role("menuitem")).to_have_count(0)
+
+    def never_sees(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true")).to_have_count(0)
 
     def sees(self, text):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()

@@ -82,7 +82,7 @@ def test_help_explains_every_command_and_option(name):
 def test_report_prints_its_path_and_records_the_picked_ensemble():
     result = run("report data.csv --settings settings.json")
     assert (result.exit_code, result.stdout) == (0, "report.html\n")
-    assert "Pool" in result.stderr and "Networks" in result.stderr
+    assert "Pool" in result.stderr
     assert "2 members, chosen by name, with its threshold at 0.200" in Path("report.html").read_text("utf-8")
     assert settings_in("report.html")["ensembles"]["picks"] == PICKS
 

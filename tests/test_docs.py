@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from imbalance_explorer.app.state import settings
 from imbalance_explorer.app.state.app import AppState
 from imbalance_explorer.cli import main
+from imbalance_explorer.workflow.settings_file import from_json
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -73,7 +74,7 @@ def test_the_reference_names_every_option_and_setting():
     saved = {name for section in settings.settings_of(state).values() for name in section}
     assert {name for name in options | saved if f"`{name}`" not in text} == set()
     (example,) = blocks("settings.md", "json")
-    settings.apply(settings.from_json(example.encode()), state)
+    settings.apply(from_json(example.encode()), state)
     state.close()
     assert state.ensembles.rule == json.loads(example)["ensembles"]["rule"]
 

@@ -1,17 +1,19 @@
 """The (FNR, FPR) plane: the members, their front, and the ensemble's own point."""
 
-from typing import Any
+from importlib.resources import files
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
 from bokeh.events import DoubleTap, Tap
-from bokeh.models import BoxAnnotation, ColumnDataSource, CustomJS, HoverTool, Range1d
+from bokeh.models import BoxAnnotation, ColumnDataSource, CustomJS, HoverTool, Range1d, Text
 from markupsafe import Markup
 
+from imbalance_explorer.arrays import FloatArray
 from imbalance_explorer.model.ensemble import Ensemble
 from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.plots.markup import joined, keys, note, table, tag
-from imbalance_explorer.plots.style import ACCENT, NEUTRAL, POSITIVE, new_figure
+from imbalance_explorer.plots.style import MARK, NEUTRAL, POSITIVE, new_figure
 
 _FAMILIES = {
     "Linear": ("#E69F00", "square", "■"),
@@ -21,20 +23,16 @@ _FAMILIES = {
     "Networks": ("#AA4499", "diamond", "◆"),
     "Your own": ("#999933", "hex", "⬢"),
 }
+_SPARE_LOOKS = (("#CC6677", "plus", "✚"), ("#44AA99", "square_pin", "◼"), ("#997700", "triangle_pin", "▴"))
 _LEVELS = np.array([0.2, 0.3, 0.4, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.98])
-# Bokeh's own selection takes overlapping points together, and clears on a miss. This names the nearest one.
-_NEAREST = """
-const {x_scale, y_scale} = cb_context.index.find_one(plot).frame
-const {fnr, fpr, name} = members.data
-const {sx, sy} = cb_obj
-const away = Array.from(name, (_, i) => Math.hypot(x_scale.compute(fnr[i]) - sx, y_scale.compute(fpr[i]) - sy))
-const least = Math.min(...away)
-if (least <= 10) members.tags = [name[away.indexOf(least)], (members.tags[1] ?? 0) + 1]
-"""
+_CLICK = files(__package__).joinpath("plane.js").read_text("utf-8")
+_TIP = """<div style="color: black; font-size: 12px"><b>@label</b><br>
+FNR @fnr{0.000}, FPR @fpr{0.000}, G-mean @g_mean{0.000}</div>"""
+_SAME_PLACE = 3  # decimals
 
 
 class ParetoPlane:
-    """A click sets `members.tags` to the member's name and a running count."""
+    """Choosing a member sets `members.tags` to its name and a running count. Where points overlap, a list opens."""
 
     def __init__(self, pool: Pool | None = None, chosen: Ensemble | None = None) -> None:
         self.members = ColumnDataSource(name="members")
@@ -42,10 +40,11 @@ class ParetoPlane:
             ColumnDataSource({"fnr": [], "fpr": []}, name=name) for name in ("picked", "own", "front")
         )
         self.box = BoxAnnotation(left=0, bottom=0, right=0, top=0, visible=False, name="box", level="underlay")
-        self.box.update(fill_color=ACCENT, fill_alpha=0.08, line_color=ACCENT, line_alpha=0.8, line_dash="dashed")
+        self.box.update(fill_color=MARK, fill_alpha=0.08, line_color=MARK, line_alpha=0.8, line_dash="dashed")
         self._table = pd.DataFrame(columns=["label", "family", "fnr", "fpr", "g_mean", "on_front"])
         self._labels, self._ranges = ColumnDataSource(), (Range1d(), Range1d())
-        self._view: Any = None
+        self._view: FloatArray | None = None
+        self._crowds = ColumnDataSource()
         self.show_pool(pool)
         self.show_choice(chosen)
 
@@ -66,35 +65,32 @@ class ParetoPlane:
         tpr = [np.geomspace(level**2, 1, 40) for level in _LEVELS]
         fpr = [1 - level**2 / found for level, found in zip(_LEVELS, tpr, strict=True)]
         plot.multi_line([1 - found for found in tpr], fpr, color=NEUTRAL, alpha=0.6, line_dash="dotted")
-        plot.text("fnr", "fpr", "text", source=self._labels, color=NEUTRAL, text_font_size="11px", text_align="center")
+        words = {"x": "fnr", "y": "fpr", "text": "text", "text_font_size": "11px"}  # their colour is the theme's
+        plot.add_glyph(self._labels, Text(**words, text_align="center"))
+        plot.add_glyph(self._crowds, Text(**words, x_offset=9, y_offset=-4))
         axes = "fnr", "fpr"
         plot.line(*axes, source=self._front, color=NEUTRAL, line_width=1.5)
         points = plot.scatter(*axes, source=self.members, marker="marker", color="colour", size="size", alpha="alpha")
-        plot.scatter(*axes, source=self.picked, size=17, fill_color=None, line_color=ACCENT, line_width=2)
+        plot.scatter(*axes, source=self.picked, size=17, fill_color=None, line_color=MARK, line_width=2)
         plot.scatter(*axes, source=self.own, marker="star", size=22, color=POSITIVE, line_color="white")
         plot.add_layout(self.box)
-        tips = [("Member", "@label"), ("FNR, FPR", "@fnr{0.000}, @fpr{0.000}"), ("G-mean", "@g_mean{0.000}")]
-        plot.add_tools(HoverTool(renderers=[points], tooltips=tips, limit=3, visible=False))
-        nearest = CustomJS(args={"plot": plot, "members": self.members}, code=_NEAREST)
+        plot.add_tools(HoverTool(renderers=[points], tooltips=_TIP, limit=3, visible=False))
+        nearest = CustomJS(args={"plot": plot, "members": self.members, "picked": self.picked}, code=_CLICK)
         for event in Tap, DoubleTap:  # the second of two quick clicks arrives as a double tap
             plot.js_on_event(event, nearest)
 
     def legend(self) -> Markup:
-        marks = {
-            family: (colour, sign)
-            for family, (colour, _, sign) in _FAMILIES.items()
-            if family in set(self._table["family"])
-        }
-        marks |= {"In the ensemble": (ACCENT, "◯"), "The ensemble": (POSITIVE, "★")}
+        marks = {family: (colour, sign) for family, (colour, _, sign) in _looks(self._table["family"]).items()}
+        marks |= {"In the ensemble": (MARK, "◯"), "The ensemble": (POSITIVE, "★")}
         signs = (
-            tag("span.key", tag("b", sign, style=f"color:{colour}"), " ", label)
+            tag("span.key", tag("b", sign, style=f"color:{colour}", aria_hidden="true"), " ", label)
             for label, (colour, sign) in marks.items()
         )
         return joined(*signs, keys({}, {"Pareto front": "solid", "Equal G-mean": "dotted"}))
 
     def show_pool(self, pool: Pool | None) -> None:
         rows = self._table = self._table[:0] if pool is None else pool.table
-        looks, on_front = [_FAMILIES[family] for family in rows["family"]], rows["on_front"].to_numpy(bool)
+        looks, on_front = list(map(_looks(rows["family"]).__getitem__, rows["family"])), rows["on_front"].to_numpy(bool)
         self.members.data = {name: rows[name].tolist() for name in ("label", "family", "fnr", "fpr", "g_mean")} | {
             "name": rows.index.tolist(),
             "colour": [colour for colour, _, _ in looks],
@@ -103,11 +99,13 @@ class ParetoPlane:
             "alpha": np.where(on_front, 1, 0.55).tolist(),
         }
         self._front.data = rows.loc[on_front, ["fnr", "fpr"]].sort_values("fnr").to_dict("list")
-
+        counts = rows[["fnr", "fpr"]].astype(float).round(_SAME_PLACE).value_counts().reset_index().query("count > 1")
+        self._crowds.data = counts[["fnr", "fpr"]].to_dict("list") | {"text": [f"×{n}" for n in counts["count"]]}
         self._frame()
 
     def show_choice(self, chosen: Ensemble | None) -> None:
-        self.picked.data = self._table.loc[chosen.members if chosen else [], ["fnr", "fpr"]].to_dict("list")
+        names = chosen.members if chosen else []
+        self.picked.data = self._table.loc[names, ["fnr", "fpr"]].to_dict("list") | {"name": names}
         self.own.data = {name: [chosen.validation[name]] if chosen else [] for name in ("fnr", "fpr")}
         self._frame()
 
@@ -131,6 +129,13 @@ class ParetoPlane:
         fpr = np.repeat([min(top, 0.99), max(view[0, 1], 0)], len(_LEVELS))
         levels = np.tile(_LEVELS, 2)
         self._labels.data = {"fnr": 1 - levels**2 / (1 - fpr), "fpr": fpr, "text": [f"{g:g}" for g in levels]}
+
+
+def _looks(families: pd.Series) -> dict[str, tuple[str, str, str]]:
+    """The colour, marker and sign of each family that is present. A new family takes a spare look."""
+    present = set(families)
+    known = {family: look for family, look in _FAMILIES.items() if family in present}
+    return known | dict(zip(sorted(present - known.keys()), cycle(_SPARE_LOOKS)))
 
 
 def member_table(pool: Pool) -> Markup:

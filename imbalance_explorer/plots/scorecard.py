@@ -8,13 +8,14 @@ import pandas as pd
 from bokeh.models import ColumnDataSource
 from markupsafe import Markup
 
+from imbalance_explorer.ensembles.result import Result
+from imbalance_explorer.ensembles.scores import PoolScores
 from imbalance_explorer.metrics.calibration import reliability
 from imbalance_explorer.metrics.ranking import counts_by_threshold
 from imbalance_explorer.metrics.scorecard import LABELS, Scorecard
 from imbalance_explorer.metrics.table import METRICS
-from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.plots.markup import bullets, confusion_matrix, joined, table, tag
-from imbalance_explorer.plots.style import ACCENT, NEUTRAL, POSITIVE, new_figure
+from imbalance_explorer.plots.style import MARK, NEUTRAL, POSITIVE, new_figure
 
 MAIN = ("g_mean", "fnr", "fpr")
 FURTHER = ("balanced_accuracy", "f1", "precision", "roc_auc", "average_precision", "brier")
@@ -31,6 +32,12 @@ def in_words(card: Scorecard) -> str:
     return f"Of 100 positives this catches {per_100('tpr')}, at {per_100('fpr')} false alarms in 100 negatives."
 
 
+def part_title(card: Result) -> str:
+    if card.part == "test":
+        return "TEST scores: report them, do not tune on them"
+    return "picked on these rows, which flatters" if card.flatters else "cross-fitted scores"
+
+
 def tiles(card: Scorecard, names: Sequence[str] = MAIN) -> Markup:
     def tile(name: str) -> Markup:
         interval = "{:.3f}–{:.3f}".format(*card.interval(name))
@@ -45,11 +52,10 @@ def tiles(card: Scorecard, names: Sequence[str] = MAIN) -> Markup:
 
 
 def matrix_and_tiles(card: Scorecard, title: str, names: Sequence[str] = FURTHER) -> Markup:
-    beside = "display:flex;gap:30px;align-items:center"
-    return tag("div", confusion_matrix(card.counts, title), tiles(card, names), style=beside)
+    return tag("div.beside", confusion_matrix(card.counts, title), tiles(card, names))
 
 
-def rules_table(summary: pd.DataFrame, part: str, pool: Pool) -> Markup:
+def rules_table(summary: pd.DataFrame, part: str, pool: PoolScores) -> Markup:
     """`Summary.table`, with what to know when reading it."""
     title, method = {
         "validation": (
@@ -99,10 +105,10 @@ class ScoreCurves:
         for plot in roc, trust:
             plot.line([0, 1], [0, 1], color=NEUTRAL, line_dash="dotted")
         for plot, axes in (roc, ("fpr", "tpr")), (recall, ("tpr", "precision")):
-            plot.line(*axes, source=curve, color=ACCENT, line_width=2)
+            plot.line(*axes, source=curve, color=MARK, line_width=2)
             plot.scatter(*axes, source=point, marker="star", size=16, color=POSITIVE)
-        trust.segment("stated", "low", "stated", "high", source=bands, color=ACCENT)
-        trust.scatter("stated", "observed", source=bands, color=ACCENT, size=7)
+        trust.segment("stated", "low", "stated", "high", source=bands, color=MARK)
+        trust.scatter("stated", "observed", source=bands, color=MARK, size=7)
         self.figures = [roc, recall, trust]
 
     def show(self, points: list[dict[str, Any]] | None) -> None:

@@ -7,7 +7,8 @@ from bokeh.plotting import figure
 
 POSITIVE, NEGATIVE = "#D55E00", "#0072B2"
 NEUTRAL = "#808080"  # reads on light and dark alike
-ACCENT = "#5B4FCF"
+ACCENT, DARK_ACCENT = "#5B4FCF", "#B4ACF7"
+MARK = "#7A6FE0"  # the accent in figures, which must stand out on light and dark alike
 _LOSS_COLOURS = {
     "cross_entropy": NEUTRAL,
     "weighted_cross_entropy": "#009E73",

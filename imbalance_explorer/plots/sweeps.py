@@ -1,24 +1,24 @@
 """The ratio sweeps (the thesis's figures 4.1 to 4.12), and their summary over seeds."""
 
-from typing import Any
-
 import holoviews as hv
+from bokeh.models import Plot
 from markupsafe import Markup
 
 from imbalance_explorer.metrics.table import METRICS, metric_named
 from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.plots.charts import chart, line
-from imbalance_explorer.plots.markup import keys
+from imbalance_explorer.plots.markup import joined, keys, tag
 from imbalance_explorer.plots.style import loss_colour
 from imbalance_explorer.studies.sweeps import Sweep
 
 
 def sweep_legend(sweep: Sweep) -> Markup:
     colours = {loss_named(loss).label: loss_colour(loss) for loss in ("cross_entropy", sweep.loss)}
-    return keys(colours, {"Validation": "solid", "Training": "dashed"})
+    legend = keys(colours, {"Validation": "solid", "Training": "dashed"})
+    return joined(*(tag("p.muted", note) for note in sweep.notes), legend)
 
 
-def sweep_summary(sweep: Sweep) -> Any:
+def sweep_summary(sweep: Sweep) -> Plot:
     """The final validation score against the ratio: the mean over seeds, in a band from worst to best."""
     final, layers = sweep.final.query("part == 'validation'"), []
     axes = "Majority rows for each minority row, in training", metric_named(sweep.metric).label
@@ -32,11 +32,18 @@ def sweep_summary(sweep: Sweep) -> Any:
             curve,
             hv.Scatter(curve).opts(color=colour, size=7, backend="bokeh"),
         ]
+    better = "higher" if metric_named(sweep.metric).higher_is_better else "lower"
     ticks = [(ratio, f"1 : {ratio:g}") for ratio in sorted(set(final["ratio"]))]
-    return chart(layers, "Final validation score, with the range over seeds", logx=True, xticks=ticks, padding=0.06)
+    return chart(
+        layers,
+        f"Final validation score, with the range over seeds: {better} is better",
+        logx=True,
+        xticks=ticks,
+        padding=0.06,
+    )
 
 
-def sweep_curves(sweep: Sweep) -> list[Any]:
+def sweep_curves(sweep: Sweep) -> list[Plot]:
     """The first seed's learning curves at each ratio. For adjusted G-mean, TPR and TNR follow."""
     curves = sweep.curves[sweep.curves["seed"] == sweep.curves["seed"].min()]
     labels = {"score": metric_named(sweep.metric).label}

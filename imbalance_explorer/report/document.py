@@ -26,17 +26,17 @@ from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
 from imbalance_explorer.plots.dataset import balance
-from imbalance_explorer.plots.error_ratio import error_ratio_figures, error_ratio_legend
+from imbalance_explorer.plots.findings import in_order
 from imbalance_explorer.plots.markup import CSS, bullets, joined, tag
 from imbalance_explorer.plots.plane import ParetoPlane, cut_short
 from imbalance_explorer.plots.scorecard import FURTHER, MAIN, ScoreCurves, in_words, matrix_and_tiles, rules_table
-from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
 from imbalance_explorer.plots.training import Curves, confusion_matrices
 from imbalance_explorer.report.picker import picker_controls, picker_data
 from imbalance_explorer.studies.error_experiment import ErrorExperiment
 from imbalance_explorer.studies.live import Reading
 from imbalance_explorer.studies.study import Study
 from imbalance_explorer.studies.sweeps import Sweep
+from imbalance_explorer.validation.partition import Part
 
 _PACKAGES = ("imbalance-explorer", "numpy", "numba", "pandas", "scikit-learn", "imbalanced-learn", "bokeh")
 
@@ -121,7 +121,9 @@ class _Writer:
             yield tag(
                 "p.muted", "Left out: ", "; ".join(f"“{name}” ({why})" for name, why in data.left_out.items()), "."
             )
-        yield bullets([finding.shareable for finding in data.findings] or ["The checks found nothing amiss."])
+        yield bullets(
+            [alike.text(shareable=True) for alike in in_order(data.findings)] or ["The checks found nothing amiss."]
+        )
 
     def training(self) -> Iterator[Markup]:
         if readings := (contents := self._contents).readings:
@@ -139,6 +141,9 @@ class _Writer:
 
     def error_ratio(self) -> Iterator[Markup]:
         if experiment := self._contents.experiment:
+            # Here and below: these bring in HoloViews, which a report on the user's own table does without.
+            from imbalance_explorer.plots.error_ratio import error_ratio_figures, error_ratio_legend
+
             yield tag("h2", "The error ratio on two Gaussians")
             yield tag(
                 "p",
@@ -162,11 +167,14 @@ class _Writer:
         )
         yield self._row([joined(self._placed(plane.figure), plane.legend()), picker_controls(pool, self.picker)], 420)
         summary = Summary(pool)
-        for part in ("validation", "test")[: len(self.picker["parts"])]:
+        parts: tuple[Part, ...] = ("validation", "test")
+        for part in parts[: len(self.picker["parts"])]:
             yield rules_table(summary.table(contents.chosen, contents.t, contents.size, part), part, pool)
 
     def studies(self) -> Iterator[Markup]:
         if sweep := self._contents.sweep:
+            from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
+
             yield tag("h2", f"Ratio sweep on {sweep.dataset}")
             yield sweep_legend(sweep)
             yield self._row([sweep_summary(sweep)], 900)

@@ -46,7 +46,8 @@ function startPicker(data, doc) {
     $("threshold").value = threshold
     for (const box of boxes) box.checked = picked.has(box.value)
     const members = model("members").data, column = (value) => ({fnr: value("fnr"), fpr: value("fpr")})
-    model("picked").data = column((rate) => [...members[rate]].filter((_, i) => picked.has(members.name[i])))
+    const ofPicked = (key) => [...members[key]].filter((_, i) => picked.has(members.name[i]))
+    model("picked").data = {...column(ofPicked), name: ofPicked("name")}
     model("own").data = column((rate) => (picked.size ? [evaluate(data.programs[rate], own)] : []))
   }
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from imbalance_explorer.arrays import IntArray
 from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.errors import InputError, listed
 from imbalance_explorer.metrics.table import METRICS, confusion, metric_named
 from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.network.optimizers import optimizer_named
@@ -37,6 +38,7 @@ class Sweep:
     loss: str
     metric: str
     curves: pd.DataFrame
+    notes: tuple[str, ...] = ()  # how it was validated, and which ratios the rows could not reach
 
     @property
     def final(self) -> pd.DataFrame:
@@ -77,6 +79,14 @@ def sweep(
     never thinned. `metric` defaults to the loss's own, and to G-mean for the cross-entropies. Once
     `stopped()`, the result holds the runs that had started.
 
+    Returns
+    -------
+    The `Sweep`. A ratio that the training rows cannot come within a tenth of is left out, and named in its `notes`.
+
+    Raises
+    ------
+    InputError : for an unknown name, a number out of range, or if no ratio can be reached.
+
     Examples
     --------
     >>> import imbalance_explorer as ie
@@ -86,14 +96,30 @@ def sweep(
     own_metric = loss if loss_named(loss).formula else "g_mean"
     metric = metric or own_metric
     metric_named(metric), optimizer_named(optimizer)
+    asked = ratios is not None
     ratios = several("ratios", default_ratios(data) if ratios is None else ratios, partial(real, least=1))
     first = whole_number("random_state", random_state, least=0)
     marks = np.unique(np.geomspace(1, whole_number("epochs", epochs), _POINTS).round().astype(int))
     splits = {seed: Partition.of(data, 0, 1 / 3, seed) for seed in range(first, first + whole_number("seeds", seeds))}
+    notes = [splits[first].how("test", "Validated")]
+    if asked and (beyond := [r for r in ratios if not all(_can_reach(split, r) for split in splits.values())]):
+        rare = minority(y := data.y[splits[first].test.training])[1]
+        notes.append(
+            f"With {len(y) - rare:,} majority rows to train on, no whole number of minority rows gives "
+            f"{listed([f'1 : {ratio:,g}' for ratio in beyond])}, so that is left out."
+        )
+        if not (ratios := tuple(ratio for ratio in ratios if ratio not in beyond)):
+            raise InputError(f"{notes[-1]} Choose a smaller ratio.")
     run = partial(_curves, loss, metric, whole_number("hidden", hidden), optimizer, marks)
     tasks = (partial(run, ratio, splits[seed]) for ratio in ratios for seed in splits)
     frames = list(run_tasks(tasks, n_jobs, stopped)) or [pd.DataFrame(columns=[*_KEYS, "score", "tpr", "tnr"])]
-    return Sweep(data.name, loss, metric, pd.concat(frames).sort_values(_KEYS, ignore_index=True))
+    return Sweep(data.name, loss, metric, pd.concat(frames).sort_values(_KEYS, ignore_index=True), tuple(notes))
+
+
+def _can_reach(partition: Partition, ratio: float) -> bool:
+    y = partition.y[partition.test.training]
+    kept = y[thin_to_ratio(y, ratio, partition.seed)]
+    return abs((len(kept) / minority(kept)[1] - 1) / ratio - 1) <= 0.1
 
 
 def _curves(

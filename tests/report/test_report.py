@@ -63,7 +63,7 @@ def test_it_has_every_section_and_no_feature_value_or_identifier(path):
     text = path.read_text("utf-8")
     sections = [
         "Of 100 positives",
-        *(f"<h2>{title}" for title in ("The data", "Training", "The error", "The Pareto", "Method", "To repeat")),
+        *(f"<h2>{title}" for title in ("The data", "The Pareto", "Method", "To repeat")),
     ]
     assert [text.index(title) for title in sections] == sorted(text.index(title) for title in sections)
     assert not [secret for secret in ("person-", "secret-word", "765432", "7,654,32") if secret in text]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import param
 from tqdm import tqdm
@@ -11,12 +10,14 @@ from imbalance_explorer.app.state.data import DataState
 from imbalance_explorer.app.state.jobs import Jobs
 from imbalance_explorer.app.state.page import PageState, choice, numbers, seed
 from imbalance_explorer.app.state.sweep import CURRENT
+from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.samples import SAMPLES
 from imbalance_explorer.metrics.table import METRICS, SCORE_METRICS
 from imbalance_explorer.parallel import Stopped
 from imbalance_explorer.studies.comparison import Comparison, Progress
 from imbalance_explorer.studies.methods import METHODS, default_methods, own_loss
 from imbalance_explorer.studies.protocol import PRESETS, protocol_from
+from imbalance_explorer.workflow.fields import Values
 
 _SMALL_SETS = ["ionosphere", "spectf_heart", "glass", "abalone_18_vs_9", "yeast_pox_vs_cyt", "yeast_me2"]
 
@@ -50,8 +51,10 @@ class ComparisonState(PageState):
     def __init__(self, jobs: Jobs, data: DataState) -> None:
         super().__init__(jobs)
         self.data = data
+        self.made_from: Values | None = None  # the settings behind `study`
+        self._made_on: Dataset | None = None
         self.param.watch(self._outdate, list(self.SAVED))
-        data.param.watch(lambda _: self._outdate() if "current" in self.datasets else None, "dataset")
+        data.param.watch(self._outdate, "dataset")
 
     def refresh(self) -> None:
         if all(getattr(self, name) == self.param[name].default for name in ("preset", "repeats", "folds", "hidden")):
@@ -60,7 +63,9 @@ class ComparisonState(PageState):
     def run(self) -> None:
         sources = [self.data.dataset if name == "current" else name for name in self.datasets]
         methods = [*self.methods, own_loss(self.metric), *filter(None, [self.formula.strip()])]
-        asked, self.outdated = self.param.values(), False
+        asked = self.made_from = self.saved()
+        self._made_on = self.data.dataset
+        self.param.update(study=None, outdated=False)
 
         def work(stopped: Stopped) -> Iterator[Progress]:
             protocol = protocol_from(
@@ -78,15 +83,21 @@ class ComparisonState(PageState):
             if step.study is not self.study:
                 self.study = step.study
 
-        self._start("Starting the comparison…", work, adopt, lane="heavy")
+        self.start("Starting the comparison…", work, adopt, lane="heavy")
 
     def stop(self) -> None:
         """Keep the datasets that are finished."""
-        self.jobs.cancel(self)
-        if self.status and self.study is not None:
+        if not self.status:
+            return
+        self.dismiss()
+        if self.study is None or self.study.runs.empty:
+            self.param.update(study=None, notice="Stopped before any dataset was finished. Press Run to start again.")
+        else:
             rest = {"The rest": "The study was stopped before it finished."}
             self.study = replace(self.study, skipped=self.study.skipped | rest, stopped=True)
-        self.param.update(status="", progress=None)
 
-    def _outdate(self, *_: Any) -> None:
-        self.outdated = True
+    def _outdate(self, *_: object) -> None:
+        other_data = "current" in self.datasets and self.data.dataset is not self._made_on
+        self.outdated = self.saved() != self.made_from or other_data
+        if self.outdated and not self.status:
+            self.param.update(fault="", notice="")

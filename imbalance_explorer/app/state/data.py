@@ -1,144 +1,196 @@
 """The Data page's state: where the table comes from, and what is learned from it."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from typing import Any
+from functools import cache
 
 import param
 
 from imbalance_explorer.app.state.jobs import Jobs
-from imbalance_explorer.app.state.page import PageState, choice, seed
+from imbalance_explorer.app.state.page import Activity, PageState, parameter
+from imbalance_explorer.app.state.uploads import Attempt, OwnTable, first_attempt, fitted
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.data.loading import Source, load
+from imbalance_explorer.data.findings import Finding
+from imbalance_explorer.data.loading import Source
 from imbalance_explorer.data.reading.files import read_table
-from imbalance_explorer.data.samples import SAMPLES, sample_table
-from imbalance_explorer.data.synthetic import SHAPES, synthetic
-from imbalance_explorer.data.table import Table
-from imbalance_explorer.errors import ChoiceNeeded, DataError
+from imbalance_explorer.errors import DataError, quoted
 from imbalance_explorer.parallel import Stopped
+from imbalance_explorer.validation.partition import Partition
+from imbalance_explorer.workflow.data import GUESSABLE, OWN, SOURCES, DataRecipe
+from imbalance_explorer.workflow.fields import Values
+from imbalance_explorer.workflow.recipe import PoolRecipe
+from imbalance_explorer.workflow.script import UNNAMED_TABLE
 
-OWN = "own"
-NO_CHOICES: dict[str, Any] = {"target": "", "positive": [], "drop": [], "keep": [], "groups": ""}
-SHAPE_SETTINGS = ("rows", "ratio", "separation", "seed")
-_sample_table = lru_cache(maxsize=None)(sample_table)
-_first_dataset = lru_cache(maxsize=1)(synthetic)
-
-
-def choices_of(data: Dataset) -> dict[str, Any]:
-    """The arguments that make `load` give this dataset again from its table."""
-    screened = {note.column for note in data.notes if note.kind in ("identifier", "constant")}
-    return {
-        "target": data.target,
-        "positive": list(data.positive),
-        "drop": [name for name in data.left_out if name not in screened and name != data.group_column],
-        "keep": [name for name in data.X if name in screened],
-        "groups": data.group_column or "",
-    }
+NO_CHOICES = DataRecipe().choices
+# A column has one role, and the latest wins. It can be dropped and still group the rows or give the time.
+_RIVALS = {
+    "target": ("drop", "keep", *GUESSABLE),
+    "drop": ("keep",),
+    "keep": ("drop",),
+    "groups": ("keep", "time"),
+    "time": ("keep", "groups"),
+}
 
 
-def _named_table(request: dict[str, Any]) -> Table:
-    if request["source"] in SHAPES:
-        return synthetic(*(request[name] for name in ("source", *SHAPE_SETTINGS))).table
-    return _sample_table(request["source"])
-
-
-def _dataset(source: Source | Table, request: dict[str, Any]) -> Dataset:
-    choices: dict[str, Any] = {name: None if request[name] in ("", []) else request[name] for name in NO_CHOICES}
-    if request["source"] in SHAPES and choices["positive"] is None:
-        choices["positive"] = "positive"  # at 1 : 1, neither class is the rarer
-    return load(source, **choices)
+@cache
+def _opening() -> Dataset:
+    return DataRecipe().load(DataRecipe().named_table())
 
 
 class DataState(PageState):
-    """The settings say what is asked for. `dataset` is the last request that worked, and stays after a fault."""
+    """The settings say what is asked for. `dataset` is the last request that worked, and stays after a fault.
 
-    SAVED = ("source", *SHAPE_SETTINGS, *NO_CHOICES)
+    Choices belong to their table: each is remembered, and comes back with it.
+    """
 
-    # Only names from this list: a visitor's text is never taken for a path.
-    source = choice(
-        {key: item.title for key, item in (SHAPES | SAMPLES).items()} | {OWN: "Your own file"}, "gaussians", "Dataset"
-    )
-    rows = param.Integer(3000, bounds=(100, 20_000), step=100, label="Rows")
-    ratio = param.Integer(20, bounds=(1, 100), label="Negatives for each positive")
-    separation = param.Number(1.5, bounds=(0, 6), step=0.1, label="Separation")
-    seed = seed()
-    target = param.String("", label="Target column")
-    positive = param.List([], item_type=str, label="Positive class")
-    drop = param.List([], item_type=str, label="Columns to drop")
-    keep = param.List([], item_type=str, label="Keep, though left out by default")
-    groups = param.String("", label="Rows that belong together")
+    SAVED = tuple(DataRecipe.fields())
 
-    table = param.Parameter(None, doc="The table that the settings are about, even if it awaits a choice.")
+    source = parameter(DataRecipe, "source")
+    rows = parameter(DataRecipe, "rows")
+    ratio = parameter(DataRecipe, "ratio")
+    separation = parameter(DataRecipe, "separation")
+    seed = parameter(DataRecipe, "seed")
+    target = parameter(DataRecipe, "target")
+    positive = parameter(DataRecipe, "positive")
+    drop = parameter(DataRecipe, "drop")
+    keep = parameter(DataRecipe, "keep")
+    groups = parameter(DataRecipe, "groups")
+    no_groups = parameter(DataRecipe, "no_groups")
+    time = parameter(DataRecipe, "time")
+    no_time = parameter(DataRecipe, "no_time")
+
+    attempt = param.Parameter(None, doc="What came of the settings, or None while their table is still to come.")
     dataset = param.Parameter(None)
     findings = param.List([])
+    pool = param.Parameter(PoolRecipe(), doc="The Ensembles page's settings, on which `how` depends.")
+    how = param.String("", doc="How `dataset` will be validated.")
+    refused = param.Parameter(None, doc="An upload that was turned back, and could be opened with another target.")
     replaced = param.Event(doc="Other data was chosen by hand, and not along with the other pages' settings.")
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
-        self._own: Table | None = None
-        self._adjusting = False
+        self.uploading = Activity(jobs)
         self.awaited = False  # `dataset` is only the opening one, and another has been asked for
-        self.dataset = self._opening = _first_dataset(*(getattr(self, name) for name in ("source", *SHAPE_SETTINGS)))
-        self.table = self.dataset.table
-        self.made_from = self._request()  # the settings behind `dataset`
+        self.dataset = _opening()
+        self.attempt = self._in_use = Attempt(DataRecipe(), self.dataset.table, self.dataset)
+        self.first = self.saved()  # the settings that an address stands for when it names no data
+        self._own: OwnTable | None = None
+        self._own_in_use: OwnTable | None = None
+        self._remembered: dict[Hashable, Values] = {}
+        self._adjusting = False
         self.param.watch(self._changed, list(self.SAVED))
 
-    def use(self, source: Dataset | Source, choices: dict[str, Any] | None = None) -> None:
-        """Take data from Python, at once. It may be a path, so no visitor's text may reach this.
+    @property
+    def recipe(self) -> DataRecipe:
+        """The settings behind `dataset`."""
+        return self._in_use.recipe
 
-        `choices` for `load` override the settings. A loaded dataset keeps its own.
-        """
-        request, choices = self._request(), choices or {}
-        named = source if isinstance(source, str) and source in SHAPES | SAMPLES else OWN
-        if isinstance(source, Dataset):
-            data = (
-                load(source.table, **(choices_of(source) | {"groups": source.group_column} | choices))
-                if choices
-                else source
-            )
-        else:
-            request |= {"source": named} | (
-                {"positive": []} if choices.get("target", self.target) != self.target else {}
-            )
-            data = _dataset(source if named == OWN else _named_table(request), request | choices)
-        self.jobs.cancel(self)
-        self._own = data.table if named == OWN else self._own
-        with self._adjusted():
-            self.param.update(source=named, table=data.table, fault="", status="", **choices_of(data))
-        self._adopt(data, self._request())
+    @property
+    def made_from(self) -> Values:
+        return self.recipe.values()
+
+    @property
+    def key(self) -> Hashable:
+        """Names the table behind `dataset`, whatever is chosen about it."""
+        return _key(self.recipe.source, self._own_in_use)
+
+    @property
+    def expression(self) -> str:
+        """How a script gets the user's own table."""
+        return self._own_in_use.expression if self._own_in_use else ""
 
     @property
     def title(self) -> str:
-        named = (SHAPES | SAMPLES).get(self.made_from["source"])
-        return named.title if named else self.dataset.name
+        return self.dataset.name if self.recipe.source == OWN else SOURCES[self.recipe.source]
 
-    def refresh(self) -> None:
-        """Work out the findings, which read every row."""
-        data = self.dataset
-        self.jobs.start((self, "findings"), lambda _: [list(data.findings)], self._set_findings, lambda _: None)
+    @property
+    def is_settled(self) -> bool:
+        """Whether `dataset` is what the settings ask for."""
+        return self._asked == self.recipe and (self.source != OWN or self._own is self._own_in_use)
+
+    def use(self, source: Dataset | Source, choices: Values | None = None, variable: str = "") -> None:
+        """Take data from Python, at once. It may be a path, so no visitor's text may reach this.
+
+        `choices` for `load` override the settings. `variable` is the name that `source` has in the user's program.
+        """
+        recipe, data = self._asked.opened(source, **(choices or {}))
+        if recipe.source == OWN:
+            self._own = OwnTable(data.table, _expression(source, variable))
+        self.dismiss()
+        self._take(Attempt(recipe, data.table, data), by_hand=False)
+        self.first = self.saved()
 
     def upload(self, contents: bytes, name: str) -> None:
-        def adopt(table: Table) -> None:
-            # A link or a settings file may have named the columns of a file that was still to come.
-            foretold = self.source == OWN and self._own is None
-            self._own = table
-            with self._adjusted():
-                self.param.update(source=OWN, **({} if foretold else NO_CHOICES))
-            self._load(by_hand=not foretold)
+        """A file that cannot be used changes nothing."""
+        earlier, remembered, foretold = self._last_own_recipe(), dict(self._remembered), self._own is None
+        by_hand = not (foretold and self.source == OWN)  # else a link has brought the other pages' settings for it
 
-        self._start("Reading the file…", lambda _: [read_table(contents, name)], adopt)
+        def work(_: Stopped) -> Iterator[tuple[OwnTable, Attempt]]:
+            own = OwnTable(read_table(contents, name), repr(name), contents)
+            yield (
+                own,
+                first_attempt(
+                    earlier.changed(**remembered.get(own.key, {})), own.table, foretold or own.key in remembered
+                ),
+            )
 
-    def restore(self, values: dict[str, Any]) -> None:
+        def adopt(result: tuple[OwnTable, Attempt]) -> None:
+            own, attempt = result
+            if attempt.error and (attempt.unlike_the_last or not attempt.question):
+                self.uploading.fault = f"{quoted(name)} was not opened. {attempt.error}"
+                self.refused = own if attempt.question else None
+            else:
+                self._own = own
+                self.dismiss()
+                self._take(attempt, by_hand)
+
+        self.refused = None
+        self.uploading.start("Reading the file…", work, adopt)
+
+    def open_refused(self) -> None:
+        if self.refused is not None:
+            self._own = self.refused
+            self._set(source=OWN, **NO_CHOICES)
+            self._load(by_hand=True)
+
+    def revert(self) -> None:
+        """Give up a request that did not work, and ask again for the dataset in use."""
+        self._own = self._own_in_use or self._own
+        self._set(**self.made_from)
+        self._load(by_hand=False)
+
+    def restore(self, values: Values) -> None:
         """Set all the settings as one, without the resets that follow a change by hand."""
-        before = self._request()
-        with self._adjusted():
-            self.param.update(**values)
-        if self._request() != before:
+        before = self._asked
+        self._set(**values)
+        if self._asked != before:
             self._load(by_hand=False)
 
-    def _request(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.SAVED}
+    def refresh(self) -> None:
+        """Work out the split and the findings, which read every row."""
+        data, pool = self.dataset, self.pool
+
+        def work(_: Stopped) -> Iterator[tuple[str, list[Finding]]]:
+            try:
+                partition = Partition.of(data, pool.folds, pool.test_size, pool.seed)
+                how = partition.how("test" if pool.test_size else "validation")
+            except DataError as error:
+                how = str(error)
+            yield how, list(data.notes)
+            yield how, list(data.findings)
+
+        self.jobs.start((self, "findings"), work, self._set_findings, self._set_fault)
+
+    @property
+    def _asked(self) -> DataRecipe:
+        return DataRecipe.of(self.saved())
+
+    def _last_own_recipe(self) -> DataRecipe:
+        """The choices about the user's latest table, with its target named even if it was guessed."""
+        recipe = self._asked.changed(source=OWN, **self._remembered.get(_key(OWN, self._own), NO_CHOICES))
+        in_use = self.recipe.source == OWN and self._own is self._own_in_use
+        return recipe.changed(target=recipe.target or self.dataset.target) if in_use else recipe
 
     @contextmanager
     def _adjusted(self) -> Iterator[None]:
@@ -148,42 +200,93 @@ class DataState(PageState):
         finally:
             self._adjusting = False
 
-    def _changed(self, *events: Any) -> None:
+    def _set(self, **values: object) -> None:
+        with self._adjusted():
+            self.param.update(**values)
+
+    def _changed(self, *events: param.parameterized.Event) -> None:
         if self._adjusting:
             return
-        names = {event.name for event in events}
-        outdated = NO_CHOICES if "source" in names else {"positive": []} if "target" in names else {}
-        with self._adjusted():
-            self.param.update(**{name: value for name, value in outdated.items() if name not in names})
+        names, following = {event.name for event in events}, {}
+        if "source" in names:
+            following = dict(self._remembered.get(_key(self.source, self._own), NO_CHOICES))
+        else:
+            following = {"positive": []} if "target" in names else {}
+            for name in names & _RIVALS.keys():
+                following |= self._giving_way_to(name)
+        self._set(**{name: value for name, value in following.items() if name not in names})
         self._load(by_hand=True)
 
+    def _giving_way_to(self, name: str) -> Values:
+        taken = value if isinstance(value := getattr(self, name), list) else [value]
+        rest: Values = {f"no_{name}": False} if name in GUESSABLE and value else {}
+        for rival in _RIVALS[name]:
+            held = getattr(self, rival)
+            rest[rival] = [c for c in held if c not in taken] if isinstance(held, list) else held * (held not in taken)
+        return rest
+
     def _load(self, by_hand: bool) -> None:
-        request, own = self._request(), self._own
-        self.awaited = self.dataset is self._opening
+        recipe, own = self._asked, self._own
+        self._remembered[_key(recipe.source, own)] = recipe.choices
+        self.refused = None
+        self.uploading.fault = ""
+        if self.is_settled:
+            self.dismiss()
+            self._take(self._in_use, by_hand=False)
+            return
+        self.awaited = self.dataset is _opening()
 
-        def work(_: Stopped) -> Iterator[tuple[Table, Dataset | None]]:
-            if (table := own if request["source"] == OWN else _named_table(request)) is None:
+        def work(_: Stopped) -> Iterator[Attempt]:
+            if recipe.source != OWN:
+                yield Attempt.of(recipe, recipe.named_table())
+            elif own is None:
                 raise DataError("Upload your file on the Data page to go on. Links and settings never hold data.")
-            yield table, None
-            try:
-                yield table, _dataset(table, request)
-            except ChoiceNeeded as question:
-                control = self.param[question.setting].label
-                raise DataError(f"{question} Choose under “{control}” on the Data page.") from None
+            else:
+                yield fitted(recipe, own.table)
 
-        def adopt(result: tuple[Table, Dataset | None]) -> None:
-            self.table, data = result
-            if data is not None:
-                self.replaced = by_hand
-                self._adopt(data, request)
+        if recipe.source == OWN and own is None:
+            self.attempt = None
+        self.start("Loading…", work, lambda attempt: self._take(attempt, by_hand))
 
-        self._start("Loading…", work, adopt)
+    def _take(self, attempt: Attempt, by_hand: bool) -> None:
+        self._set(**attempt.recipe.values())
+        self._remembered[_key(self.source, self._own)] = attempt.recipe.choices
+        if attempt.data is None:
+            self.awaited = self.dataset is _opening()
+            control = attempt.question and f" Choose under “{self.param[attempt.question].label}” on the Data page."
+            self.param.update(attempt=attempt, fault=f"{attempt.error}{control or ''}", notice=attempt.notice)
+        elif attempt is self._in_use and not self.awaited:
+            self.attempt = attempt
+        else:
+            self._in_use, self._stale, self.awaited = attempt, True, False
+            self._own_in_use = self._own if self.source == OWN else self._own_in_use
+            self.jobs.cancel((self, "findings"))
+            self.replaced = by_hand
+            notes = list(attempt.data.notes)
+            self.param.update(attempt=attempt, dataset=attempt.data, findings=notes, how="", notice=attempt.notice)
+            self._catch_up()
 
-    def _adopt(self, data: Dataset, request: dict[str, Any]) -> None:
-        self.made_from, self._stale, self.awaited = request, True, False
+    @param.depends("pool", watch=True)
+    def _plan_again(self) -> None:
         self.jobs.cancel((self, "findings"))
-        self.param.update(dataset=data, findings=list(data.notes))
+        self.how, self._stale = "", True
         self._catch_up()
 
-    def _set_findings(self, findings: list[Any]) -> None:
-        self.findings = findings
+    def _set_findings(self, result: tuple[str, list[Finding]]) -> None:
+        self.param.update(how=result[0], findings=result[1])
+
+    def _set_fault(self, fault: str) -> None:
+        self.fault = fault or self.fault
+
+
+def _key(source: str, own: OwnTable | None) -> Hashable:
+    return own.key if source == OWN and own else source
+
+
+def _expression(source: Dataset | Source, variable: str) -> str:
+    if isinstance(source, str | os.PathLike):
+        return repr(os.fspath(source))
+    if isinstance(source, Dataset):
+        from_file = "." in source.name or source.name in SOURCES
+        return f"{variable}.table" if variable else repr(source.name) if from_file else UNNAMED_TABLE
+    return variable or UNNAMED_TABLE

@@ -1,163 +1,175 @@
-"""The Ensembles page's state: a pool, and the ensemble that the user builds from it."""
+"""The state of a pool, and of the ensemble that the user builds from it and decides with."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Hashable
 
 import param
 
 from imbalance_explorer.app.state.data import DataState
 from imbalance_explorer.app.state.jobs import Jobs
-from imbalance_explorer.app.state.page import PageState, choice, seed
-from imbalance_explorer.ensembles.members import members_from
-from imbalance_explorer.ensembles.rules import RULES
-from imbalance_explorer.ensembles.scores import EmptySelection
+from imbalance_explorer.app.state.page import PageState, parameter
 from imbalance_explorer.ensembles.summary import Summary
-from imbalance_explorer.errors import InputError
-from imbalance_explorer.learners.table import LEARNERS
+from imbalance_explorer.errors import InputError, listed
 from imbalance_explorer.learners.trees.kernel import grow
-from imbalance_explorer.metrics.table import METRICS
 from imbalance_explorer.model.pool import Pool
-from imbalance_explorer.model.training import grow_pool
-from imbalance_explorer.parallel import Stopped
-from imbalance_explorer.sampling.samplings import SAMPLINGS
+from imbalance_explorer.validation.partition import Part
+from imbalance_explorer.workflow.fields import Values
+from imbalance_explorer.workflow.recipe import DecisionRecipe, PoolRecipe, Recipe, RuleRecipe
+from imbalance_explorer.workflow.running import growing_pool
+from imbalance_explorer.workflow.script import as_python
 
-_TRAINING = ("learners", "samplings", "folds", "test_size", "seed")
-_CHOOSING = ("rule", "t", "size", "picks", "tuning", "threshold", "cost_ratio", "max_fpr")
+_TRAINING, _CHOOSING = tuple(PoolRecipe.fields()), (*RuleRecipe.fields(), *DecisionRecipe.fields())
 _COMPILING = " The first pool on a computer also compiles its trees, which takes a few seconds."
-_TUNINGS = {
-    "rule": "The rule's own",
-    "threshold": "By hand",
-    "prior": "At the share of positives",
-    **{name: f"Tuned for {METRICS[name].label}" for name in ("g_mean", "balanced_accuracy", "f1", "mcc")},
-    "cost_ratio": "Tuned for a cost ratio",
-    "max_fpr": "Tuned to a cap on FPR",
-}
+_BY_HAND = ("threshold",)  # the tunings whose figure means nothing on another table
 
 
 class EnsemblesState(PageState):
     SAVED = (*_TRAINING, *_CHOOSING)
 
-    learners = choice({key: item.label for key, item in LEARNERS.items()}, list(LEARNERS), "Learners", several=True)
-    samplings = choice({key: item.label for key, item in SAMPLINGS.items()}, list(SAMPLINGS), "Samplings", several=True)
-    folds = param.Integer(3, bounds=(2, 10), label="Folds")
-    test_size = param.Number(0.25, bounds=(0, 0.5), step=0.05, label="Share set aside for the test")
-    seed = seed()
-    rule = choice({key: rule.label for key, rule in RULES.items()}, "auto", "Rule")
-    t = param.Number(0.4, bounds=(0, 1), step=0.01, label="TB: largest FNR and FPR, t")
-    size = param.Integer(0, bounds=(0, 75), label="CD: size (0 for half the front)")
-    picks = param.List(None, item_type=str, allow_None=True, doc="Members' names, once clicks have edited the rule's.")
-    tuning = choice(_TUNINGS, "rule", "How the threshold is set")
-    threshold = param.Number(0.5, bounds=(0, 1), step=0.005, label="Threshold")
-    cost_ratio = param.Number(5.0, bounds=(0.001, 100_000), label="False alarms that cost as much as a miss")
-    max_fpr = param.Number(0.05, bounds=(0, 1), step=0.01, label="Highest FPR allowed")
+    learners = parameter(PoolRecipe, "learners")
+    samplings = parameter(PoolRecipe, "samplings")
+    folds = parameter(PoolRecipe, "folds")
+    test_size = parameter(PoolRecipe, "test_size")
+    seed = parameter(PoolRecipe, "seed")
+    rule = parameter(RuleRecipe, "rule")
+    t = parameter(RuleRecipe, "t")
+    size = parameter(RuleRecipe, "size")
+    picks = parameter(RuleRecipe, "picks")
+    tuning = parameter(DecisionRecipe, "tuning")
+    threshold = parameter(DecisionRecipe, "threshold")
+    cost_ratio = parameter(DecisionRecipe, "cost_ratio")
+    max_fpr = parameter(DecisionRecipe, "max_fpr")
     show_test = param.Boolean(False, label="Show test scores")
 
     pool = param.Parameter(None, doc="The members finished so far.")
     training = param.Boolean(False)
     chosen = param.Parameter(None, doc="The ensemble on screen, or None.")
     empty = param.String("", doc="Why there is no ensemble.")
-    new_rows = param.Bytes(None, allow_None=True, doc="The last file that was scored.")
-    scored = param.Parameter(None, doc="The uploaded new rows, with `chosen`'s probability and label.")
+    remark = param.String("", doc="What to know about the members that were picked by hand.")
 
     def __init__(self, jobs: Jobs, data: DataState) -> None:
         super().__init__(jobs)
         self.data = data
         self.summary: Summary | None = None
+        self._planned: set[str] = set()
+        self._table, self._handwork = data.key, dict[Hashable, Values]()
         self.param.watch(self.invalidate, list(_TRAINING))
         self.param.watch(self._choose, list(_CHOOSING))
-        data.param.watch(self.invalidate, "dataset")
-        data.param.watch(self._forget_handwork, "replaced")
+        self.param.watch(lambda *_: data.param.update(pool=self.recipe.pool), list(_TRAINING))
+        data.param.watch(self._swap_handwork, "replaced")
+        data.param.watch(self._follow_data, "dataset")
 
     @property
-    def part(self) -> str:
+    def recipe(self) -> Recipe:
+        saved = self.saved()
+        return Recipe(self.data.recipe, PoolRecipe.of(saved), RuleRecipe.of(saved), DecisionRecipe.of(saved))
+
+    @property
+    def part(self) -> Part:
         """Whose scores are on show."""
         return "test" if self.show_test and self.test_size else "validation"
 
-    @property
-    def selection(self) -> dict[str, Any]:
-        """The arguments of `Pool.select` that give the ensemble on screen."""
-        by_rule = {"TB": {"t": self.t}, "CD": {"size": self.size or None}}.get(self.rule, {})
-        members = {"rule": self.rule, **by_rule} if self.picks is None else {"rule": self._known(self.picks)}
-        if self.tuning in ("threshold", "cost_ratio", "max_fpr"):
-            return members | {self.tuning: getattr(self, self.tuning)}
-        return members | {"threshold": RULES[self.rule].threshold if self.tuning == "rule" else self.tuning}
+    def script(self) -> str:
+        return as_python(self._at_hand(), self.pool, self.data.expression, self.part) if self.chosen else ""
 
     def toggle(self, name: str) -> None:
         """Add a member to the ensemble, or take it out."""
-        if self.summary and self._known([name]):
-            members = self.chosen.members if self.chosen else []
-            self.picks = [other for other in members if other != name] if name in members else [*members, name]
+        if self.summary and name in self.pool.table.index:
+            members = self.picks if self.picks is not None else self.chosen.members if self.chosen else []
+            picks = [other for other in members if other != name] if name in members else [*members, name]
+            self.picks = None if set(picks) == self._by_rule() else picks
 
     def use_rule(self, rule: str) -> None:
-        self.param.update(rule=rule, picks=None, **({"tuning": "rule"} if rule == "auto" else {}))
+        self.param.update(rule=rule, picks=None)
 
     def cancel(self) -> None:
         """Stop training, and go on with the members that are finished."""
         if self.training:
-            self.jobs.cancel(self)
-            self.param.update(status="", progress=None)
+            self.dismiss()
             self._finish()
 
-    def score(self, contents: bytes) -> None:
-        chosen = self.chosen
-
-        def work(_: Stopped) -> Iterator[Any]:
-            if chosen is None:
-                raise InputError("Choose an ensemble first.")
-            yield chosen.score_rows(contents)
-
-        def adopt(rows: Any) -> None:
-            self.param.update(new_rows=contents, scored=rows)
-
-        self.param.update(new_rows=None, scored=None)
-        self._start("Scoring the new rows…", work, adopt, lane="heavy", slot=(self, "score"))
-
     def clear(self) -> None:
-        self.summary = None
-        self.jobs.cancel((self, "score"))
-        self.param.update(pool=None, chosen=None, scored=None, empty="", training=False, show_test=False)
+        self.summary, self._planned = None, set()
+        self.param.update(pool=None, chosen=None, empty="", remark="", training=False, show_test=False)
 
     def refresh(self) -> None:
         if self.data.awaited:
             return
-        data, members = self.data.dataset, members_from(self.learners, self.samplings)
-        settings = self.folds, self.test_size, self.seed
-
-        def work(stopped: Stopped) -> Iterator[Pool]:
-            return grow_pool(data, members, *settings, -1, stopped)
+        recipe, data = self.recipe, self.data.dataset
+        self._planned = {member.name for member in recipe.members()}
 
         def adopt(pool: Pool) -> None:
             status = f"Trained {pool.finished} of {pool.planned} members." + ("" if grow.signatures else _COMPILING)
             self.param.update(pool=pool, status=status, progress=pool.finished / pool.planned)
 
         self.training = True
-        self._start("Training the pool…", work, adopt, self._finish, "heavy")
+        self.start("Training the pool…", lambda stop: growing_pool(recipe, data, stop), adopt, self._finish, "heavy")
 
     @param.depends("fault", watch=True)
     def _stop_on_fault(self) -> None:
-        if self.fault:
-            self.training = False
+        if self.fault and self.training:
+            self._finish()
 
-    def _forget_handwork(self, _: Any) -> None:
-        """What was picked or dragged on other data would only look like a choice on this."""
-        self.param.update(new_rows=None, picks=None, tuning="rule" if self.tuning == "threshold" else self.tuning)
+    def _swap_handwork(self, _: object) -> None:
+        """What was picked or dragged on one table would only look like a choice on another. It waits for its own."""
+        if self.data.key != self._table:
+            self._handwork[self._table] = {name: getattr(self, name) for name in _CHOOSING}
+            fresh = {"picks": None, "tuning": "rule" if self.tuning in _BY_HAND else self.tuning}
+            self.summary = None
+            self.param.update(**self._handwork.get(self.data.key, fresh))
+            self.param.update(**self._handwork.get(self.data.key, fresh))  # again: a new rule resets the picks
+
+    def _follow_data(self, _: object) -> None:
+        self._table = self.data.key
+        self.invalidate()
 
     def _finish(self) -> None:
         self.summary = self.pool and Summary(self.pool)
         self.training = False
         self._choose()
 
-    def _known(self, names: list[str]) -> list[str]:
-        return [name for name in names if self.pool and name in self.pool.table.index]
+    def _by_rule(self) -> set[str] | None:
+        """The members that the rule would choose from the ticked ones."""
+        if self._planned != self.recipe.pool.names():
+            return None
+        try:
+            return set(self.pool.select(self.rule, self.t, self.size or None).members)
+        except InputError:
+            return None
 
-    def _choose(self, *events: Any) -> None:
+    def _at_hand(self) -> Recipe:
+        """The recipe without the picks that have failed, or that Cancel has cut off."""
+        recipe = self.recipe
+        if self.picks is None:
+            return recipe
+        rule = recipe.rule.changed(picks=[name for name in self.picks if name in self.pool.table.index])
+        return Recipe(recipe.data, recipe.pool, rule, recipe.decision)
+
+    def _needs_another_pool(self) -> bool:
+        if self.picks is not None and self._planned:
+            return not self._planned.issuperset(self.picks)
+        try:
+            return self._planned != {member.name for member in self.recipe.members()}
+        except InputError:
+            return True
+
+    def _choose(self, *events: param.parameterized.Event) -> None:
         names = {event.name for event in events}
         if self.picks is not None and "rule" in names and "picks" not in names:
             self.picks = None
+        elif "picks" in names and self._needs_another_pool():
+            self.invalidate()
         elif self.summary:
-            self.jobs.cancel((self, "score"))
             try:
-                chosen, empty = self.pool.select(**self.selection), ""
-            except EmptySelection as error:
+                chosen, empty = self.pool.select(**self._at_hand().selection()), ""
+            except InputError as error:
                 chosen, empty = None, str(error)
-            self.param.update(chosen=chosen, empty=empty, scored=None, status="")
+            self.param.update(chosen=chosen, empty=empty, remark=self._remark())
+
+    def _remark(self) -> str:
+        if not self.picks:
+            return ""
+        labels, ticked = self.pool.table["label"], self.recipe.pool.names()
+        absent = [name for name in self.picks if name not in labels]
+        extra = [labels[name] for name in self.picks if name in labels and name not in ticked]
+        kept = f"Kept because you picked them, though no longer ticked: {listed(extra)}. " * bool(extra)
+        return kept + f"Picked, but not trained: {listed(absent)}." * bool(absent)

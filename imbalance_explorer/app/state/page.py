@@ -1,49 +1,124 @@
 """What every page's state has: saved settings, messages, and work that waits until the page is shown."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from collections.abc import Callable, Mapping
+from typing import ClassVar, TypeVar
 
 import param
 
-from imbalance_explorer.app.state.jobs import Jobs, Work
+from imbalance_explorer.app.state.jobs import Jobs, Lane, Result, Work
 from imbalance_explorer.errors import InputError
+from imbalance_explorer.workflow.fields import Choice, Field, Flag, Names, Number, Part, Text, Values
+
+Figure = TypeVar("Figure", int, float)
 
 
-def choice(labels: dict[str, str], default: Any, label: str, several: bool = False) -> Any:
+def parameter(part: type[Part], name: str) -> param.Parameter:
+    """The parameter that holds one of a recipe's settings."""
+    field = part.fields()[name]
+    if isinstance(field, Choice):
+        return choice(field.labels, part().values()[name], field.label, field.is_several)
+    if isinstance(field, Number):
+        kind = param.Integer if field.is_whole else param.Number
+        return kind(field.default, bounds=(field.low, field.high), step=field.step, label=field.label)
+    if isinstance(field, Names):
+        return param.List(part().values()[name], item_type=str, label=field.label)
+    return (param.Boolean if isinstance(field, Flag) else param.String)(field.default, label=field.label)
+
+
+def field_of(held: param.Parameter) -> Field:
+    """What a parameter may hold."""
+    if isinstance(held, param.Selector):
+        default = tuple(held.default) if isinstance(held, param.ListSelector) else held.default
+        return Choice(held.label, default, {key: text for text, key in held.get_range().items()})
+    if isinstance(held, param.Number):
+        return Number(held.label, (int if isinstance(held, param.Integer) else float)(held.default), *held.bounds)
+    if isinstance(held, param.List):
+        return Names(held.label, None if held.allow_None else ())
+    return Flag(held.label) if isinstance(held, param.Boolean) else Text(held.label)
+
+
+def choice(labels: Mapping[str, str], default: object, label: str, several: bool = False) -> param.Parameter:
     """A parameter that takes one key of `labels`, or a list of them. Widgets show the labels."""
     kind = param.ListSelector if several else param.Selector
     return kind(default=default, objects={text: key for key, text in labels.items()}, label=label)
 
 
-def seed() -> Any:
+def seed() -> param.Parameter:
     return param.Integer(0, bounds=(0, 9999), label="Seed")
 
 
-def numbers(text: str, what: str, kind: type = float, most: int = 8, largest: float = 100_000) -> list[Any] | None:
+def numbers(
+    text: str,
+    what: str,
+    kind: Callable[[str], Figure] = float,  # type: ignore[assignment]
+    most: int = 8,
+    largest: float = 100_000,
+) -> list[Figure] | None:
     """A short list of numbers typed with commas or spaces between them, or None for no text."""
     try:
         values = [kind(word) for word in text.replace(",", " ").split()]
     except ValueError:
-        values = [-1]
+        values = [kind("-1")]
     if len(values) > most or not all(0 <= value <= largest for value in values):
         raise InputError(f"Give the {what} as up to {most} numbers from 0 to {largest:,g}, with commas between them.")
     return values or None
 
 
-class PageState(param.Parameterized):
+class Activity(param.Parameterized):
+    """One thing that the user can set going, with its own messages. Starting it again clears them."""
+
+    fault = param.String("", doc="What went wrong, in plain text.")
+    notice = param.String("", doc="What else the user should know of the last attempt.")
+    status = param.String("", doc="What is being done, in plain text. Empty when nothing is.")
+    progress = param.Number(None, bounds=(0, 1))
+
+    def __init__(self, jobs: Jobs, **settings: object) -> None:
+        super().__init__(**settings)
+        self.jobs = jobs
+
+    def start(
+        self,
+        status: str,
+        work: Work[Result],
+        on_result: Callable[[Result], object],
+        then: Callable[[], None] = lambda: None,
+        lane: Lane = "light",
+    ) -> None:
+        """Run `work` in the background with `status` on show, and call `then` if it ends well."""
+
+        def on_end(failure: str) -> None:
+            self.param.update(status="", progress=None, **({"fault": failure} if failure else {}))
+            if not failure:
+                then()
+
+        def on_queue(ahead: int) -> None:
+            self.status = f"Queued: the computer is busy, with {ahead} ahead of you." if ahead else status
+
+        self.param.update(fault="", notice="", status=status, progress=None)
+        self.jobs.start(self, work, on_result, on_end, lane, on_queue)
+
+    _start = start
+
+    def dismiss(self) -> None:
+        """Stop the work, and take back what was said of it."""
+        self.jobs.cancel(self)
+        self.param.update(fault="", notice="", status="", progress=None)
+
+
+class PageState(Activity):
     """A subclass lists its `SAVED` parameters, and starts its work in `refresh`."""
 
     SAVED: ClassVar[tuple[str, ...]] = ()
 
     shown = param.Boolean(False)
-    fault = param.String("", doc="What went wrong, in plain text.")
-    status = param.String("", doc="What is being done, in plain text. Empty when nothing is.")
-    progress = param.Number(None, bounds=(0, 1))
 
-    def __init__(self, jobs: Jobs, **settings: Any) -> None:
-        super().__init__(**settings)
-        self.jobs, self._stale = jobs, True
+    def __init__(self, jobs: Jobs, **settings: object) -> None:
+        super().__init__(jobs, **settings)
+        self._stale = True
         self.param.watch(self._catch_up, "shown")
+
+    def saved(self) -> Values:
+        return {name: getattr(self, name) for name in self.SAVED}
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -51,39 +126,16 @@ class PageState(param.Parameterized):
     def clear(self) -> None:
         """Drop the results that the settings no longer describe."""
 
-    def invalidate(self, *_: Any) -> None:
-        self.jobs.cancel(self)
-        self.param.update(fault="", status="", progress=None)
+    def invalidate(self, *_: object) -> None:
+        self.dismiss()
         self.clear()
         self._stale = True
         self._catch_up()
 
-    def _catch_up(self, *_: Any) -> None:
+    def _catch_up(self, *_: object) -> None:
         if self.shown and self._stale:
             self._stale = False
             try:
                 self.refresh()
             except InputError as error:
                 self.fault = str(error)
-
-    def _start(
-        self,
-        status: str,
-        work: Work,
-        on_result: Callable[[Any], None],
-        then: Callable[[], None] = lambda: None,
-        lane: str = "light",
-        slot: object = None,
-    ) -> None:
-        """Run `work` in the background with `status` on show, and call `then` if it ends well."""
-
-        def on_end(failure: str) -> None:
-            self.param.update(fault=failure, status="", progress=None)
-            if not failure:
-                then()
-
-        def on_queue(ahead: int) -> None:
-            self.status = f"Queued: the computer is busy, with {ahead} ahead of you." if ahead else status
-
-        self.param.update(fault="", status=status, progress=None)
-        self.jobs.start(slot or self, work, on_result, on_end, lane, on_queue)

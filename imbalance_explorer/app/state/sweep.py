@@ -1,7 +1,6 @@
 """The state of the Compare page's ratio sweep."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import param
 
@@ -35,15 +34,20 @@ class SweepState(PageState):
         self.param.watch(self.invalidate, list(self.SAVED))
         data.param.watch(lambda _: self.invalidate() if self.source == "current" else None, "dataset")
 
+    def stop(self) -> None:
+        if self.status:
+            self.dismiss()
+            self.notice = "The sweep was stopped."
+
     def clear(self) -> None:
         self.sweep = None
 
     def refresh(self) -> None:
         source, current = self.source, self.data.dataset
-        settings: Any = self.formula.strip() or self.loss, numbers(self.ratios, "ratios"), self.seeds
+        settings = self.formula.strip() or self.loss, numbers(self.ratios, "ratios"), self.seeds
 
         def work(stopped: Stopped) -> Iterator[Sweep]:
             yield sweep(current if source == "current" else load(source), *settings, stopped=stopped)
 
         heavy = self.seeds > 5 or (source == "current" and current.X.size > _QUICK_CELLS)
-        self._start("Sweeping…", work, lambda done: self.param.update(sweep=done), lane="heavy" if heavy else "light")
+        self.start("Sweeping…", work, lambda done: self.param.update(sweep=done), lane="heavy" if heavy else "light")

@@ -122,7 +122,7 @@ class TrainState(PageState):
         targets = marks.tolist() if self.playing else [self._target]
         self._advance(lambda _: [(run, *run.readings(targets, _FRAME_SECONDS))], "frame")
 
-    def _advance(self, work: Any, lane: str) -> None:
+    def _advance(self, work: Any, lane: Any) -> None:
         def adopt(result: tuple[Any, ...]) -> None:
             run, *readings = result
             earlier = [*self.readings[:-1], *(replace(r, pictures=np.empty(0)) for r in self.readings[-1:])]

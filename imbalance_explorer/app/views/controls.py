@@ -1,28 +1,33 @@
 """Widgets in the app's own style."""
 
 import asyncio
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
+import param
+from panel.viewable import Viewable
 
+from imbalance_explorer.app.state.page import field_of
 from imbalance_explorer.app.views.layout import WIDE
 
-TICKS: dict[str, Any] = {
+TICKS: Mapping[str, Any] = {
     "inline": False,
     "sx": {"& .MuiCheckbox-root": {"padding": "2px 9px"}, "& .MuiFormControlLabel-label": {"fontSize": "14px"}},
 }
 
 
-def compact(kind: Any) -> dict[str, Any]:
+def compact(kind: type) -> dict[str, object]:
     """The settings that fit a widget of this class into the sidebar."""
     margin = (2, 16) if kind in (pmui.IntSlider, pmui.FloatSlider) else (8, 10)
     return WIDE | {"margin": margin, "visual_size" if kind is pmui.MultiChoice else "size": "small"}
 
 
-def button(label: str, action: Callable[[], Any], icon: str | None = None, **settings: Any) -> Any:
+def button(label: str, action: Callable[[], object], icon: str | None = None, **settings: object) -> pmui.Button:
     return pmui.Button(
         label=label,
         icon=icon,
@@ -31,7 +36,61 @@ def button(label: str, action: Callable[[], Any], icon: str | None = None, **set
     )
 
 
-def download(label: str, filename: str, contents: Callable[[], bytes], **settings: Any) -> Any:
+def slider(
+    label: str, start: float, end: float, step: float, on_release: Callable[[Any], object], **looks: object
+) -> pmui.IntSlider | pmui.FloatSlider:
+    """A slider for a setting that starts real work. It is whole if its step is. Set it with `move`."""
+    kind = pmui.IntSlider if isinstance(step, int) else pmui.FloatSlider
+    made = kind(**(compact(kind) | {"label": label, "start": start, "end": end, "step": step} | looks))
+    made.is_moving = False
+    made.param.watch(lambda event: made.is_moving or on_release(event.new), "value_throttled")
+    return made
+
+
+def move(made: pmui.IntSlider | pmui.FloatSlider, value: float) -> None:
+    """The browser reports a release only where it differs from the last, so that is moved too."""
+    made.is_moving = True
+    try:
+        with param.edit_constant(made):
+            made.param.update(value=value, value_throttled=value)
+    finally:
+        made.is_moving = False
+
+
+def number_field(owner: param.Parameterized, name: str, **looks: object) -> pmui.TextInput:
+    """A number typed as text, so that a wrong one stays in sight beside what is allowed."""
+    field, hint = field_of(owner.param[name]), looks.get("helper_text", "")
+    box = pmui.TextInput(**(compact(pmui.TextInput) | {"label": field.label} | looks))
+
+    def show(*_: object) -> None:
+        box.param.update(value=f"{getattr(owner, name):.10g}", error_state=False, helper_text=hint)
+
+    def take(event: param.parameterized.Event) -> None:
+        if field.accepts(number := _typed_number(event.new)):
+            box.param.update(error_state=False, helper_text=hint)
+            setattr(owner, name, number)
+        else:
+            box.param.update(
+                error_state=True, helper_text=f"Give {field.allowed}. It is still {getattr(owner, name):,g}."
+            )
+
+    show()
+    owner.param.watch(show, name)
+    box.param.watch(take, "value")
+    return box
+
+
+def _typed_number(text: str) -> float | None:
+    """Takes 1,000, 0,05 and 5% too."""
+    text = text.replace(" ", "")
+    text = text.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text) else ".")
+    with suppress(ValueError):
+        number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+        return int(number) if number.is_integer() else number
+    return None
+
+
+def download(label: str, filename: str, contents: Callable[[], bytes], **settings: object) -> pmui.FileDownload:
     """`contents` runs off the page's thread."""
 
     async def make() -> BytesIO:
@@ -41,7 +100,7 @@ def download(label: str, filename: str, contents: Callable[[], bytes], **setting
     return pmui.FileDownload(label=label, filename=filename, callback=make, **(looks | settings))
 
 
-def folded(title: str, make: Callable[[], list[Any]]) -> Any:
+def folded(title: str, make: Callable[[], list[Viewable]]) -> pn.Column:
     """Rarely used controls. They are built when first unfolded, which keeps the page quick to open."""
     content = pn.Column(visible=False, **WIDE)
 

@@ -2,8 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
@@ -12,32 +10,32 @@ from bokeh.themes import Theme
 from panel.io.state import set_curdoc
 from panel.util import edit_readonly
 
+from imbalance_explorer.app.views.internals import root_for_session, script, widget_bundle
 from imbalance_explorer.app.views.shell import THEME, Shell
 from imbalance_explorer.plots.style import ACCENT
 
 TITLE = "Imbalance Explorer"
 _SCRIPTS_SECONDS = 0.08  # filling blocks the server, so the browser first gets time to fetch its scripts
+_THEME_COOKIE = "imbalance_explorer_theme"
 _TEMPLATE = """{% extends "base.html" %}
-{% block loader_css %}{{ super() }} #loader { background: none }{% endblock %}
+{% block loader_css %}{{ super() }}
+#loader { background: none }
+#close-controls {
+  position: fixed; left: 0; top: 0; z-index: 9000; width: {{ sidebar }}px; height: 56px; border: 0;
+  font: 16px Roboto, Helvetica, Arial, sans-serif; color: white; background: {{ accent }};
+}
+{% endblock %}
 {% block postamble %}{{ super() }}<script>
-importShim({{ bundle | tojson }})  // the browser would not ask for the widgets until the page is filled
-
-// Panel does not follow Back and Forward, and adds to the history even an address that came from it.
-const push = history.pushState.bind(history)
-history.pushState = (state, title, url) => new URL(url, location).href == location.href || push(state, title, url)
-addEventListener("popstate", () => {
-  Bokeh.documents[0].roots().find((root) => root.type.endsWith(".Location")).search = location.search
-})
+importShim({{ bundle | tojson }})
+const themeCookie = {{ theme_cookie | tojson }}
+{{ frame_script | safe }}
 </script>{% endblock %}
 """
+_SIDEBAR = 290
 _PAGE = {
     "& .MuiAppBar-root": {"background": ACCENT, "color": "white"},
-    "@media (max-width: 900px)": {"& .title": {"display": "none"}},  # the tabs need the room
-}
-_TABS = {
-    "maxWidth": "calc(100vw - 170px)",
-    "& .MuiTab-root, & .MuiTab-root.Mui-selected": {"color": "white", "fontSize": "15px"},
-    "& .MuiTabs-indicator": {"backgroundColor": "white", "height": 3},
+    "@media (max-width: 1050px)": {"& .title": {"display": "none"}},  # the tabs need the room
+    "@media (max-width: 599px)": {"& .MuiToolbar-root": {"padding": "0 4px 0 14px"}, "& header button": {"margin": 0}},
 }
 
 
@@ -48,6 +46,7 @@ def _figure_theme(ink: str, paper: str) -> Theme:
             f"{part}_color": ink for part in ("major_label_text", "axis_label_text", "axis_line", "major_tick_line")
         },
         "Title": {"text_color": ink},
+        "Text": {"text_color": ink},
         "Legend": {"label_text_color": ink, "title_text_color": ink, "background_fill_color": paper},
         "Plot": {"outline_line_color": None},
         "Grid": {},
@@ -58,13 +57,16 @@ def _figure_theme(ink: str, paper: str) -> Theme:
 _FIGURE_THEMES = {False: _figure_theme("#333333", "#ffffff"), True: _figure_theme("#d4d4d4", "#121212")}
 
 
-def framed(make_shell: Callable[[], Shell]) -> Any:
+def framed(make_shell: Callable[[], Shell]) -> pmui.Page:
     document = pn.state.curdoc
+    if pn.state.cookies.get(_THEME_COOKIE) == "dark":
+        pn.config.theme = "dark"  # for this session alone
     pn.extension()  # names no extension, so none of their scripts is sent
     slots = {name: Column(sizing_mode="stretch_width") for name in ("header", "sidebar", "main")}
     page = pmui.Page(
         title=TITLE,
-        sidebar_width=290,
+        sidebar_width=_SIDEBAR,
+        dark_theme=pn.config.theme == "dark",
         theme_config=THEME,
         sx=_PAGE,
         busy_indicator=None,
@@ -72,7 +74,13 @@ def framed(make_shell: Callable[[], Shell]) -> Any:
         template=_TEMPLATE,
         **{name: [pn.pane.Bokeh(slot, margin=0)] for name, slot in slots.items()},
     )
-    document.template_variables["bundle"] = page._render_esm(server=True)
+    document.template_variables.update(
+        bundle=widget_bundle(page),
+        frame_script=script("frame.js"),
+        theme_cookie=_THEME_COOKIE,
+        sidebar=_SIDEBAR,
+        accent=ACCENT,
+    )
     # A page follows the whole server's busy flag, and walks all its models each time that any visitor flips it.
     with edit_readonly(page):
         page.busy = False
@@ -85,17 +93,14 @@ def framed(make_shell: Callable[[], Shell]) -> Any:
         await asyncio.sleep(_SCRIPTS_SECONDS)
         with set_curdoc(document), document.models.freeze():
             shell = make_shell()
-            shell.tabs.param.update(sx=_TABS, margin=(0, 30, 0, 10), variant="scrollable")
+            shell.tabs.param.update(
+                stylesheets=[".tabs { color: white } @media (min-width: 1051px) { .tabs { margin-left: 36px } }"]
+            )
             # Not `page.main = …`: until the page has loaded, Panel would put that off to a later turn of the lock.
             for slot, part in zip(slots.values(), (shell.tabs, shell.sidebar, shell.main), strict=True):
-                slot.children = [root := part.get_root(document)]
-                pn.state.on_session_destroyed(partial(_forget, root.id))
+                slot.children = [root_for_session(part, document)]
 
     restyle()
     page.param.watch(lambda _: restyle(), "dark_theme")
     document.add_next_tick_callback(fill)
     return page
-
-
-def _forget(root: str, _: Any) -> None:
-    del pn.state._views[root]

@@ -3,7 +3,8 @@
 from typing import Any
 
 import panel as pn
-from bokeh.models import Column, Pane
+from bokeh.models import Column, Pane, Plot
+from panel.viewable import Viewable
 
 from imbalance_explorer.app.views.components import Html
 from imbalance_explorer.plots.markup import tag
@@ -17,12 +18,12 @@ def columns(least: int) -> dict[str, str]:
     return {"display": "grid", "grid-template-columns": f"repeat(auto-fit, {each})", "gap": "4px 8px"}
 
 
-def grid(*cells: Any, least: int) -> Any:
+def grid(*cells: Viewable, least: int) -> pn.Column:
     # A column's own scroll button would take up a cell.
     return pn.Column(*cells, styles=columns(least), stylesheets=[".scroll-button {display: none}"], **WIDE)
 
 
-def drawn(figure: Any, caption: str = "", share: int = 0) -> Any:
+def drawn(figure: Plot, caption: str = "", share: int = 0) -> Viewable:
     """A figure that keeps its own height, or grows to `share` percent of a landscape window's."""
     styles = {"width": "100%", "height": f"max({figure.height}px, min({share}vh, {0.62 * share:.0f}vw))"}
     figure.sizing_mode = "stretch_both"

@@ -6,89 +6,86 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 import param
-from markupsafe import Markup
+from panel.viewable import Viewable
 
 from imbalance_explorer.app.state.page import PageState
-from imbalance_explorer.app.views.components import Html
-from imbalance_explorer.app.views.controls import compact
+from imbalance_explorer.app.views.components import Html, messages
+from imbalance_explorer.app.views.controls import compact, move, number_field, slider
 from imbalance_explorer.app.views.layout import WIDE
-from imbalance_explorer.metrics.formula import MAX_LENGTH
-from imbalance_explorer.plots.markup import joined, note, tag
+from imbalance_explorer.metrics.parser import MAX_LENGTH
+from imbalance_explorer.plots.markup import tag
+from imbalance_explorer.workflow.fields import MAX_TEXT
+
+_WIDGETS = (
+    (param.ListSelector, pmui.MultiChoice),
+    (param.Selector, pmui.Select),
+    (param.Boolean, pmui.Switch),
+    (param.String, pmui.TextInput),
+)
 
 
 class Page:
-    """A subclass fills `controls` and `body`."""
+    """A subclass fills `controls` and `body`. Where a method takes an `owner`, it stands in for the page's state."""
+
+    state: Any  # a subclass names its own state's class
 
     def __init__(self, state: PageState, lead: str) -> None:
-        self.state: Any = state
-        self._lead, self._head = lead, Html()
+        self.state = state
         self.controls = pn.Column(**WIDE)
-        self.body = pn.Column(self._head, **WIDE)
-        self.follow(self._show_head, "fault", "status", "progress")
+        self.body = pn.Column(Html(tag("p", lead)), messages(state), **WIDE)
 
-    def follow(self, show: Callable[[], None], *names: str, owner: Any = None) -> None:
+    def follow(self, show: Callable[[], object], *names: str, owner: param.Parameterized | None = None) -> None:
         """Call `show` now, and whenever one of these parameters changes."""
         (owner or self.state).param.watch(lambda *_: show(), list(names))
         show()
 
-    def control(self, name: str, kind: Any = None, **settings: Any) -> Any:
+    def control(self, name: str, kind: Any = None, owner: PageState | None = None, **settings: object) -> Viewable:
         """A widget tied both ways to a parameter."""
-        parameter = self.state.param[name]
+        owner = owner or self.state
+        parameter = owner.param[name]
+        if kind is None and isinstance(parameter, param.Number):
+            return number_field(owner, name, **settings)
         kind = kind or next(widget for cls, widget in _WIDGETS if isinstance(parameter, cls))
-        return kind.from_param(parameter, **(compact(kind) | settings))
+        limit = {"max_length": MAX_TEXT} if kind is pmui.TextInput else {}
+        return kind.from_param(parameter, **(compact(kind) | limit | settings))
 
-    def formula(self, example: str) -> Any:
+    def formula(self, example: str) -> Viewable:
         return self.control("formula", placeholder=example, max_length=MAX_LENGTH)
 
-    def settled(self, name: str, **settings: Any) -> Any:
+    def settled(self, name: str, **settings: Any) -> Viewable:
         """A slider that sets its parameter only on release, for settings that start real work."""
         parameter = self.state.param[name]
-        kind, (start, end) = (
-            pmui.IntSlider if isinstance(parameter, param.Integer) else pmui.FloatSlider,
-            parameter.bounds,
-        )
-        looks = {"label": parameter.label, "start": start, "end": end, "step": parameter.step or 1}
-        slider = kind(**(compact(kind) | looks | settings))
-        slider.param.watch(lambda event: setattr(self.state, name, event.new), "value_throttled")
-        self.follow(lambda: slider.param.update(value=getattr(self.state, name)), name)
-        return slider
+        start, end = parameter.bounds
+        looks = {"label": parameter.label, "start": start, "end": end, "step": parameter.step or 1} | settings
+        made = slider(on_release=lambda value: setattr(self.state, name, value), **looks)
+        self.follow(lambda: move(made, getattr(self.state, name)), name)
+        return made
 
-    def drawing(self, name: str, make: Callable[[Any], list[Any]], target: Any = None) -> Any:
+    def drawing(self, name: str, make: Callable[[Any], list[Viewable]], target: pn.Column | None = None) -> pn.Column:
         """A column, or `target`, that holds what `make` builds from the parameter's result, as that changes.
 
-        It builds off the page's thread, which stays free.
+        It builds off the page's thread, which stays free. An old drawing fades, and goes unless a new one is coming.
         """
         state, target = self.state, pn.Column(**WIDE) if target is None else target
 
-        def show(objects: list[Any]) -> None:
+        def show(objects: list[Viewable]) -> None:
             target.param.update(objects=objects, styles=target.styles | {"opacity": "1"})
 
         def redraw() -> None:
             state.jobs.cancel(target)
-            target.styles = target.styles | {"opacity": "0.25"}  # what is on show is out of date
+            target.styles = target.styles | {"opacity": "0.25"}
             if (result := getattr(state, name)) is not None:
                 state.jobs.start(target, lambda _: [make(result)], show, self._report)
 
+        def remove_if_given_up() -> None:
+            if getattr(state, name) is None and (state.fault or state.notice):
+                show([])
+
         self.follow(redraw, name)
+        self.follow(remove_if_given_up, "fault", "notice")
         return target
 
     def _report(self, fault: str) -> None:
         """For the end of a job that only draws, and so must not clear another's fault."""
         if fault:
             self.state.fault = fault
-
-    def _show_head(self) -> None:
-        state = self.state
-        bar = tag("progress", **({} if state.progress is None else {"value": f"{state.progress:.3f}"}))
-        status = tag("div.status", bar, state.status, role="status") if state.status else Markup()
-        self._head.show(joined(tag("p", self._lead), note(state.fault, fault=True), status))
-
-
-_WIDGETS = (
-    (param.ListSelector, pmui.MultiChoice),
-    (param.Selector, pmui.Select),
-    (param.Boolean, pmui.Switch),
-    (param.Integer, pmui.IntInput),
-    (param.Number, pmui.FloatInput),
-    (param.String, pmui.TextInput),
-)

@@ -1,25 +1,30 @@
 """The frame around the pages: tabs, the dataset in view, and the loop that brings results to the screen."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from importlib import import_module
-from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
 from panel.io.callbacks import PeriodicCallback
+from panel.viewable import Viewable
 
 from imbalance_explorer.app.state import settings
-from imbalance_explorer.app.state.app import PAGES, AppState
-from imbalance_explorer.app.views.components import Html, Upload
+from imbalance_explorer.app.state.app import GROUPS, AppState
+from imbalance_explorer.app.state.page import Activity
+from imbalance_explorer.app.views.components import Html, Tabs, Upload, messages
 from imbalance_explorer.app.views.controls import download, folded
 from imbalance_explorer.app.views.layout import WIDE
 from imbalance_explorer.app.views.page import Page
 from imbalance_explorer.plots.dataset import counts_text
 from imbalance_explorer.plots.markup import joined, note, tag
-from imbalance_explorer.plots.style import ACCENT
+from imbalance_explorer.plots.style import ACCENT, DARK_ACCENT
+from imbalance_explorer.workflow.fields import SettingsError
+from imbalance_explorer.workflow.settings_file import from_json, to_json
 
 THEME = {
-    "light": {"palette": {"primary": {"main": ACCENT}}, "typography": {"button": {"textTransform": "none"}}},
-    "dark": {"palette": {"primary": {"main": "#9D94F0"}}, "typography": {"button": {"textTransform": "none"}}},
+    mode: {"palette": {"primary": {"main": accent}}, "typography": {"button": {"textTransform": "none"}}}
+    for mode, accent in (("light", ACCENT), ("dark", DARK_ACCENT))
 }
 _TICK_MS = 40
 
@@ -30,8 +35,8 @@ class Shell:
         self._pages: dict[str, Page] = {}
         self._dataset, self._notice = Html(margin=(0, 10)), Html(margin=(0, 10))
         self._fault = ""
-        self.tabs = pmui.TabMenu(items=list(PAGES.values()), active=list(PAGES).index(state.page), margin=0)
-        self.tabs.param.watch(lambda _: self._follow_tab(), "active")
+        self.tabs = Tabs(GROUPS, value=state.page, margin=0)
+        self.tabs.param.watch(lambda event: state.param.update(page=event.new), "value")
         self._study = pmui.RadioButtonGroup.from_param(
             state.param.study, label="", size="small", margin=(4, 10, 10, 10), **WIDE
         )
@@ -41,21 +46,23 @@ class Shell:
 
         state.param.watch(self._show_page, list(state.SAVED))
         state.data.param.watch(self._show_dataset, ["dataset", "fault", "status"])
+        state.data.uploading.param.watch(self._show_dataset, ["fault", "status"])
         self._show_page()
 
     def say(self, fault: str) -> None:
         self._fault = fault
         self._show_dataset()
 
-    def pump(self, on_tick: Any, hold: Any = pn.io.hold) -> PeriodicCallback:
-        """Bring the jobs' results to the screen, for as long as there are jobs."""
+    def pump(
+        self, goes_on: Callable[[], bool], hold: Callable[[], AbstractContextManager[object]] = pn.io.hold
+    ) -> PeriodicCallback:
+        """Bring the jobs' results to the screen, for as long as there are jobs. `goes_on` is asked after each tick."""
         jobs = self.state.jobs
 
         def tick() -> None:
             with hold():
                 jobs.drain()
-            on_tick()
-            if not jobs.busy:
+            if not (goes_on() and jobs.busy):
                 ticker.stop()
 
         ticker = PeriodicCallback(callback=tick, period=_TICK_MS, log=False, background=True)
@@ -69,32 +76,34 @@ class Shell:
 
         return report_html(contents_of(self.state)).encode()
 
-    def _sharing(self) -> list[Any]:
-        def restore(contents: bytes, _: str) -> None:
-            try:
-                settings.apply(settings.from_json(contents), self.state)
-            except settings.SettingsError as error:
-                self.say(str(error))
+    def _sharing(self) -> list[Viewable]:
+        state, loading = self.state, Activity(self.state.jobs)
 
+        def restore(contents: bytes, name: str) -> None:
+            try:
+                settings.apply(from_json(contents), state)
+                loading.param.update(fault="", notice=f"Loaded {name}.")
+            except SettingsError as error:
+                loading.param.update(fault=str(error), notice="")
+
+        for owner in settings.owners(state).values():
+            owner.param.watch(lambda *_: loading.dismiss(), list(owner.SAVED))
         return [
             download("Report of what you ran", "report.html", self.report, variant="contained"),
-            download(
-                "Save settings", "settings.json", lambda: settings.to_json(settings.settings_of(self.state)).encode()
-            ),
-            Upload(self.state.data, restore, label="Load settings"),
+            Html(tag("p.muted", "The report shows the test scores, so settle your choices first.")),
+            download("Save settings", "settings.json", lambda: to_json(settings.settings_of(state)).encode()),
+            Upload(loading, restore, label="Load settings"),
+            messages(loading),
         ]
 
-    def _follow_tab(self) -> None:
-        self.state.page = list(PAGES)[self.tabs.active]
-
-    def _show_page(self, *_: Any) -> None:
+    def _show_page(self, *_: object) -> None:
         state, section = self.state, self.state.section
         if section not in self._pages:
             # Imported and built on its first visit, which keeps the app quick to open.
             view = getattr(import_module(f"{__package__}.pages.{section}"), f"{section.title().replace('_', '')}Page")
             self._pages[section] = view(state.sections[section])
         with pn.io.hold():
-            self.tabs.active = list(PAGES).index(state.page)
+            self.tabs.value = state.page
             for name, page in self._pages.items():
                 page.controls.visible = page.body.visible = name == section
             self._study.visible = state.page == "compare"
@@ -105,10 +114,14 @@ class Shell:
             self._bodies.objects = [page.body for page in self._pages.values()]
             self.say("")
 
-    def _show_dataset(self, *_: Any) -> None:
+    def _show_dataset(self, *_: object) -> None:
         state, data = self.state.data, self.state.data.dataset
         counts = counts_text(int(data.y.sum()), int((~data.y).sum()))
-        self._dataset.show(joined(tag("h3", state.title, id="dataset"), tag("p.muted", counts)))
+        facts = data.summary()
+        roles = (tag("p.muted", f"{name}: {facts[name]}") for name in ("Time", "Groups", "Leaks") if name in facts)
+        self._dataset.show(joined(tag("h3", state.title, id="dataset"), tag("p.muted", counts), *roles))
         elsewhere = self.state.page != "data"  # the Data page shows its own
-        fault = state.fault and f"{state.fault} Until then, any results here are for “{state.title}”."
-        self._notice.show(joined(note(self._fault or fault * elsewhere, fault=True), note(state.status * elsewhere)))
+        fault = state.fault or state.uploading.fault
+        fault = fault and f"{fault} Any results here are for “{state.title}”."
+        status = state.status or state.uploading.status
+        self._notice.show(joined(note(self._fault or fault * elsewhere, fault=True), note(status * elsewhere)))

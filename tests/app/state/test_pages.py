@@ -7,13 +7,12 @@ import pytest
 
 import imbalance_explorer as ie
 from imbalance_explorer.app.state.app import AppState
-from imbalance_explorer.app.state.headless import chosen_ensemble, prepared
 from imbalance_explorer.app.state.jobs import Jobs
 from imbalance_explorer.app.state.reporting import contents_of
-from imbalance_explorer.app.state.script import as_python
 from imbalance_explorer.app.state.settings import apply
 from imbalance_explorer.data.samples import sample_path
 from imbalance_explorer.report.document import report_html
+from imbalance_explorer.workflow.running import chosen_ensemble, prepare
 
 
 def opened(page, source=None):
@@ -91,7 +90,7 @@ def test_the_copied_script_gives_the_same_scores(source, settings):
     state = opened("ensembles", source)
     state.ensembles.param.update(**settings)
     state.jobs.wait()
-    exec(as_python(state.ensembles), names := {})
+    exec(state.ensembles.script(), names := {})
     for part in "validation", "test":
         assert dict(getattr(names["chosen"], part)) == dict(getattr(state.ensembles.chosen, part))
 
@@ -103,7 +102,7 @@ def test_a_bad_upload_leaves_the_dataset_and_results(contents):
     data, chosen = state.data.dataset, state.ensembles.chosen
     state.data.upload(contents, "bad.csv")
     state.jobs.wait()
-    assert state.data.fault and state.data.dataset is data and state.ensembles.chosen is chosen
+    assert state.data.uploading.fault and state.data.dataset is data and state.ensembles.chosen is chosen
 
 
 def test_a_link_to_an_own_file_shows_no_results_until_the_file_comes():
@@ -136,6 +135,9 @@ def test_handwork_stays_with_its_data_unless_a_link_brings_both():
     state.data.source = "vowel"
     state.jobs.wait()
     assert (state.ensembles.chosen.rule, state.ensembles.tuning, state.train.ratio) == ("auto", "rule", 0)
+    state.data.source = "moons"
+    state.jobs.wait()
+    assert (state.ensembles.chosen.members, state.ensembles.chosen.threshold) == (["bagging+smote"], 0.9)
 
 
 def test_the_settings_in_a_cancelled_pools_report_repeat_its_ensemble(tmp_path):
@@ -147,7 +149,7 @@ def test_the_settings_in_a_cancelled_pools_report_repeat_its_ensemble(tmp_path):
     contents = contents_of(state)
     assert "Only 4 of 10 members" in report_html(contents)
     (tmp_path / "saved.json").write_text(contents.settings)
-    again = chosen_ensemble(prepared("german_credit", tmp_path / "saved.json"), progress=False)
+    again = chosen_ensemble(*prepare("german_credit", tmp_path / "saved.json"))
     assert len(again.members) == 4 and dict(again.test) == dict(contents.chosen.test)
 
 
@@ -166,7 +168,7 @@ def test_a_lost_worker_leaves_a_message_and_a_page_that_can_try_again(monkeypatc
         raise BrokenPipeError
 
     with monkeypatch.context() as patched:
-        patched.setattr("imbalance_explorer.app.state.ensembles.grow_pool", dies)
+        patched.setattr("imbalance_explorer.app.state.ensembles.growing_pool", dies)
         state = opened("ensembles", "glass")
         state.jobs.wait()
     assert "BrokenPipeError" in state.ensembles.fault and not state.ensembles.training

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from imbalance_explorer.app.state import settings as saved
 from imbalance_explorer.app.state.app import AppState
+from imbalance_explorer.workflow.fields import SettingsError
+from imbalance_explorer.workflow.settings_file import from_json, to_json
 
 VERSION_1 = (Path(__file__).parents[3] / "examples/settings_v1.json").read_bytes()
 
@@ -20,15 +22,15 @@ def restored(values):
 
 
 def test_a_version_1_file_opens_whole():
-    state = restored(saved.from_json(VERSION_1))
+    state = restored(from_json(VERSION_1))
     now = saved.settings_of(state)
-    for section, values in saved.from_json(VERSION_1).items():
+    for section, values in from_json(VERSION_1).items():
         assert {name: now[section][name] for name in values} == values
     assert state.data.dataset.name == "breast_cancer_prognosis" and "time" not in state.data.dataset.X
 
 
 def test_a_link_restores_every_setting():
-    state = restored(saved.from_json(VERSION_1))
+    state = restored(from_json(VERSION_1))
     again = restored(saved.from_query("?" + saved.to_query(state) + "&utm_source=mail", AppState()))
     assert saved.settings_of(again) == saved.settings_of(state)
     assert saved.to_query(AppState()) == ""
@@ -53,7 +55,7 @@ def test_a_link_restores_every_setting():
 )
 def test_a_bad_value_is_named_and_nothing_is_applied(query, message):
     state = AppState()
-    with pytest.raises(saved.SettingsError, match=message):
+    with pytest.raises(SettingsError, match=message):
         saved.apply(saved.from_query("train.epochs=7&" + query, state), state)
     assert saved.to_query(state) == ""
 
@@ -62,8 +64,8 @@ def test_a_bad_value_is_named_and_nothing_is_applied(query, message):
     "contents, message", [(b'{"version": 2}', "version"), (b"[]", "not a settings"), (b"\xff\x00x", "JSON")]
 )
 def test_another_file_is_refused(contents, message):
-    with pytest.raises(saved.SettingsError, match=message):
-        saved.from_json(contents)
+    with pytest.raises(SettingsError, match=message):
+        from_json(contents)
 
 
 KEYS = [(section, name) for section, values in saved.settings_of(AppState()).items() for name in values]
@@ -73,6 +75,6 @@ VALUES = st.recursive(st.none() | st.booleans() | st.integers() | st.floats() | 
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(st.sampled_from(KEYS), VALUES)
 def test_any_value_is_refused_or_saved_back_as_it_came(key, value):
-    with contextlib.suppress(saved.SettingsError):
+    with contextlib.suppress(SettingsError):
         state = restored({key[0]: {key[1]: value}})
-        assert json.loads(saved.to_json(saved.settings_of(state)))[key[0]][key[1]] == value
+        assert json.loads(to_json(saved.settings_of(state)))[key[0]][key[1]] == value

@@ -1,8 +1,7 @@
 """The Compare page's method comparison."""
 
-from typing import Any
-
 import panel as pn
+from panel.viewable import Viewable
 
 from imbalance_explorer.app.state.comparison import ComparisonState
 from imbalance_explorer.app.views.components import Html
@@ -58,5 +57,5 @@ class ComparisonPage(Page):
         self.follow(lambda: stop.param.update(disabled=not state.status), "status")
 
 
-def _rank_figures(study: Study) -> list[Any]:
+def _rank_figures(study: Study) -> list[Viewable]:
     return [drawn(*captioned) for captioned in rank_figures(study)]

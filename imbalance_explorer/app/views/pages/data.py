@@ -1,14 +1,15 @@
 """The Data page."""
 
 from functools import partial
-from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
+import param
 
 from imbalance_explorer.app.state.data import DataState
-from imbalance_explorer.app.views.components import Html, Upload
-from imbalance_explorer.app.views.controls import button, compact
+from imbalance_explorer.app.state.findings import remedies
+from imbalance_explorer.app.views.components import Html, Upload, messages
+from imbalance_explorer.app.views.controls import compact
 from imbalance_explorer.app.views.layout import WIDE
 from imbalance_explorer.app.views.page import Page
 from imbalance_explorer.data.checks.target import read_labels
@@ -16,127 +17,148 @@ from imbalance_explorer.data.limits import MAX_BYTES, MAX_CLASSES
 from imbalance_explorer.data.samples import SAMPLES
 from imbalance_explorer.data.synthetic import SHAPES
 from imbalance_explorer.plots.dataset import balance, distributions, preview
+from imbalance_explorer.plots.findings import finding_note, in_order
 from imbalance_explorer.plots.markup import joined, tag
+from imbalance_explorer.workflow.data import GUESSABLE
+from imbalance_explorer.workflow.fields import Values
 
-_LEAD = (
-    "Pick a sample or upload a table. Check the target, the positive class and the findings before you trust a score."
-)
+_LEAD = "Pick a sample or upload a table. Check that it was read rightly, and how it will be validated."
 _FORMATS = f"CSV and other delimited text, Excel, Parquet, ARFF or KEEL, up to {MAX_BYTES // 10**6} MB."
+_SEVERAL = ("positive", "drop", "keep")
 
 
 class DataPage(Page):
+    state: DataState
+
     def __init__(self, state: DataState) -> None:
         super().__init__(state, _LEAD)
-        self._choosers = {name: self._chooser(name) for name in ("target", "positive", "drop", "groups")}
+        self._choosers = {name: self._chooser(name) for name in ("target", *_SEVERAL, *GUESSABLE)}
         self._filling = False
+        self._remedies: dict[str, Values] = {}
         self._shape = pn.Column(
             *(self.settled(name) for name in ("rows", "ratio", "separation")), self.control("seed"), **WIDE
         )
-        upload = Upload(state, state.upload, label="Upload a file", variant="contained")
         self.controls.objects = [
             self.control("source"),
-            upload,
+            Upload(state.uploading, state.upload, label="Upload a file", variant="contained"),
             Html(tag("p.muted", _FORMATS)),
             self._shape,
             *self._choosers.values(),
         ]
-        self._summary, self._findings, self._preview = Html(), pn.Column(**WIDE), Html()
+        ways = {"revert": state.revert, "open": state.open_refused}
+        self._ways_out = Html(on_toggle=lambda way: ways[way]())
+        self._summary, self._findings, self._preview = Html(), Html(on_toggle=self._remedy), Html()
         self._features = self.drawing(
             "dataset", lambda data: [Html(joined(tag("h3", "Each feature, by class"), distributions(data)))]
         )
-        self.body.extend([self._summary, self._findings, self._preview, self._features])
+        self._in_use = pn.Column(self._summary, self._findings, **WIDE)
+        self.body.extend([messages(state.uploading), self._ways_out, self._in_use, self._preview, self._features])
 
         self.follow(lambda: self._shape.param.update(visible=state.source in SHAPES), "source")
-        self.follow(self._show_choices, "table", "dataset", *self._choosers)
-        self.follow(self._show_table, "table")
-        self.follow(self._show_dataset, "dataset")
-        self.follow(self._hide_other_dataset, "table", "dataset", "status")
+        self.follow(self._show_choices, "attempt", *self._choosers, "no_groups", "no_time")
+        self.follow(self._show_table, "attempt")
+        self.follow(self._show_ways_out, "fault", "refused")
+        self.follow(self._show_dataset, "dataset", "how")
         self.follow(self._show_findings, "findings", "dataset")
 
-    def _chooser(self, name: str) -> Any:
-        kind = pmui.MultiChoice if name in ("positive", "drop") else pmui.Select
+    def _chooser(self, name: str) -> pmui.MultiChoice | pmui.Select:
+        kind = pmui.MultiChoice if name in _SEVERAL else pmui.Select
         widget = kind(label=self.state.param[name].label, **compact(kind))
-        widget.param.watch(lambda event: self._filling or self.state.param.update({name: event.new}), "value")
+        widget.param.watch(partial(self._chosen, name), "value")
         return widget
 
+    def _chosen(self, name: str, event: param.parameterized.Event) -> None:
+        if not self._filling:
+            value = event.new
+            values = {name: value or "", f"no_{name}": value is False} if name in GUESSABLE else {name: value}
+            self.state.param.update(values)
+            self._show_choices()  # the state may hold this already, as when a guess is taken out
+
     def _show_choices(self) -> None:
-        """Show what is asked for, or else what was guessed."""
-        state, data = self.state, self.state.dataset
-        names, current = list(state.table.frame), state.table is data.table
-        target = state.target or (data.target if current else "")
-        known = current and target == data.target
-        labels = data.labels if known else read_labels(state.table.frame[target])[1] if target in names else {}
-        columns = {name: name for name in names}
+        """Show what is asked for, or else what was guessed. A choice is on show even if the table lacks its column."""
+        state, attempt = self.state, self.state.attempt
+        data, names = attempt and attempt.data, list(attempt.table.frame) if attempt else []
+        target = state.target or (attempt.target if attempt else "")
+        known = data is not None and target == data.target
+        labels = data.labels if known else read_labels(attempt.table.frame[target])[1] if target in names else {}
+        others = {name: name for name in names if name != target}
         offered = {
-            "target": ({} if target in names else {"Choose a column": ""}) | columns,
+            "target": ({} if target else {"Choose a column": ""}) | {name: name for name in names},
             "positive": {f"{label} ({count:,})": label for label, count in list(labels.items())[: 4 * MAX_CLASSES]},
-            "drop": {name: name for name in names if name != target},
-            "groups": {"None": ""} | {name: name for name in names if name != target},
+            "drop": others,
+            "keep": {name: name for name in (data.left_out if data else ()) if name not in state.drop},
         }
-        asked = {"target": target, "positive": state.positive or (list(data.positive) if known else [])}
+        shown = {"target": target, "positive": state.positive or (list(data.positive) if known else [])}
+        shown |= {"drop": state.drop, "keep": state.keep}
+        for name in GUESSABLE:
+            guess = data.guessed.get(name) if data else None
+            found = (
+                f"{guess} (guessed)"
+                if guess
+                else "Guess"
+                if getattr(state.recipe, name) or getattr(state, f"no_{name}")
+                else "None found"
+            )
+            offered[name] = {found: "", f"No {name}": False} | others
+            shown[name] = getattr(state, name) or (False if getattr(state, f"no_{name}") else "")
         self._filling = True
         try:
             for name, widget in self._choosers.items():
-                value, allowed = asked.get(name, getattr(state, name)), list(offered[name].values())
-                shown = (
-                    [item for item in value if item in allowed]
-                    if isinstance(value, list)
-                    else value
-                    if value in allowed
-                    else ""
-                )
-                widget.param.update(options=offered[name], value=shown)
+                value = shown[name]
+                absent = {v: v for v in (value if name in _SEVERAL else [value]) if v not in offered[name].values()}
+                applies = name in ("target", "positive") or (state.source not in SHAPES and bool(offered[name]))
+                widget.param.update(options=offered[name] | absent, value=value, visible=applies or bool(value))
         finally:
             self._filling = False
 
     def _show_table(self) -> None:
+        """While a table awaits a choice, the dataset still in use would pass for it."""
+        attempt = self.state.attempt
+        self._in_use.visible = self._features.visible = bool(attempt and attempt.data)
         self._preview.show(
-            joined(tag("h3", f"The first rows of {self.state.table.name}"), preview(self.state.table.frame))
+            joined(tag("h3", f"The first rows of {attempt.table.name}"), preview(attempt.table.frame))
+            if attempt
+            else ""
         )
 
-    def _hide_other_dataset(self) -> None:
-        """While a new table awaits a choice, the dataset still in use would pass for it."""
-        if not self.state.status:
-            for part in self._summary, self._findings, self._features:
-                part.visible = self.state.table is self.state.dataset.table
+    def _show_ways_out(self) -> None:
+        state, ways = self.state, {}
+        if state.fault and not state.is_settled:
+            ways["revert"] = f"Go back to “{state.title}” as it was"
+        if state.refused:
+            ways["open"] = f"Open “{state.refused.table.name}” with another target"
+        self._ways_out.show(joined(*(tag("button", label, value=way) for way, label in ways.items())))
 
     def _show_dataset(self) -> None:
         data = self.state.dataset
-        facts, sample = data.summary(), SAMPLES.get(self.state.made_from["source"])
-        meaning = f" “positive” means {sample.positive_means}." if sample and data.target == "class" else ""
+        facts, sample = data.summary(), SAMPLES.get(self.state.recipe.source)
+        meaning = f" “positive” means {sample.positive_means}." if sample and "positive" in data.labels else ""
         self._summary.show(
             joined(
                 tag("h2", self.state.title),
                 tag("p", f"{facts['Rows']} rows, {facts['Features']} features. Target: {facts['Target']}.{meaning}"),
                 balance(data),
+                tag("h3", "How it will be validated"),
+                tag("p", self.state.how or "…", id="how"),
             )
         )
 
     def _show_findings(self) -> None:
-        state, rows = self.state, []
-        for finding in state.findings:
-            action = []
-            if finding.kind == "leak" and finding.column in state.dataset.X:
-                action = [button("Drop it", partial(self._flip, "drop", finding.column), size="small", color="warning")]
-            elif finding.kind in ("identifier", "constant"):
-                label = "Leave it out" if finding.column in state.keep else "Keep it"
-                action = [button(label, partial(self._flip, "keep", finding.column), size="small")]
-            rows.append(
-                pn.Row(
-                    Html(tag("div.note.fault" if finding.kind == "leak" else "div.note", finding.message)),
-                    *action,
-                    **WIDE,
-                )
-            )
-        self._findings.objects = [
-            Html(joined(tag("h3", "Findings"), "" if rows else tag("p.muted", "None."))),
-            *rows[:60],
-        ]
+        state, notes, self._remedies = self.state, [], {}
+        for alike in in_order(state.findings):
+            buttons = []
+            for label, settings in remedies(alike, state.dataset, state.recipe).items():
+                # Named by what it does, so that a second click on a list that has since changed does nothing else.
+                self._remedies[key := f"{label} {alike.columns[0]}"] = settings
+                buttons.append(tag("button", label, value=key))
+            notes.append(finding_note(alike, *buttons))
+        self._findings.show(joined(tag("h3", "Findings"), *(notes or [tag("p.muted", "None.")])))
 
-    def _flip(self, name: str, column: str) -> None:
-        columns = getattr(self.state, name)
-        setattr(
-            self.state,
-            name,
-            [other for other in columns if other != column] if column in columns else [*columns, column],
-        )
+    def _remedy(self, key: str) -> None:
+        """Lists are edited and not replaced, since another button's change may still be loading."""
+        state, settings = self.state, self._remedies.get(key, {})
+        for name in settings.keys() & {"drop", "keep"}:
+            was, wanted = getattr(state.recipe, name), settings[name]
+            now = [column for column in getattr(state, name) if column in wanted or column not in was]
+            settings = settings | {name: list(dict.fromkeys([*now, *(c for c in wanted if c not in was)]))}
+        state.param.update(settings)

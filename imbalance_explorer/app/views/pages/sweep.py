@@ -1,9 +1,10 @@
 """The Compare page's ratio sweep."""
 
-from typing import Any
+from panel.viewable import Viewable
 
 from imbalance_explorer.app.state.sweep import SweepState
 from imbalance_explorer.app.views.components import Html
+from imbalance_explorer.app.views.controls import button
 from imbalance_explorer.app.views.layout import drawn, grid
 from imbalance_explorer.app.views.page import Page
 from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
@@ -25,10 +26,16 @@ class SweepPage(Page):
             self.control("ratios", placeholder="1, 10, 50, 100", helper_text="Leave empty to have them chosen"),
             self.settled("seeds"),
         ]
-        self.body.append(self.drawing("sweep", _figures))
+        run = button("Stop", lambda: state.stop() if state.status else state.invalidate(), margin=(6, 10))
+        self.body.extend([run, self.drawing("sweep", _figures)])
+        self.follow(
+            lambda: run.param.update(label="Stop" if state.status else "Run", visible=state.sweep is None),
+            "status",
+            "sweep",
+        )
 
 
-def _figures(sweep: Sweep) -> list[Any]:
+def _figures(sweep: Sweep) -> list[Viewable]:
     curves, count = [drawn(figure, share=30) for figure in sweep_curves(sweep)], sweep.curves["ratio"].nunique()
     rows = (grid(*curves[start : start + count], least=210) for start in range(0, len(curves), count))
     return [Html(sweep_legend(sweep)), drawn(sweep_summary(sweep), share=40), *rows]
