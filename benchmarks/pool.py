@@ -23,7 +23,7 @@ import imbalance_explorer as ie
 from benchmarks.thesis_sets import RESTRICTED
 from imbalance_explorer.ensembles.members import members_from
 from imbalance_explorer.ensembles.rules import RULES, Standings
-from imbalance_explorer.learners.table import seeded
+from imbalance_explorer.learners.adapters import seeded
 from imbalance_explorer.metrics.table import METRICS, confusion
 from imbalance_explorer.model.training import grow_pool
 from imbalance_explorer.validation.partition import Partition

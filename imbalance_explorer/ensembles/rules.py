@@ -8,7 +8,7 @@ import numpy as np
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.metrics.table import METRICS
 
-AUTO_SIZE = 10
+TOP_SIZE = 10
 
 
 def pareto_front(errors: FloatArray) -> BoolArray:
@@ -61,7 +61,7 @@ def _box(standings: Standings, t: float, size: int | None) -> IntArray:
 
 def _best_ranking(standings: Standings, t: float, size: int | None) -> IntArray:
     # With a tuned threshold only a member's ranking of the rows matters, not where its own 0.5 falls.
-    count = min(AUTO_SIZE, -(-len(standings.counts) // 3))
+    count = min(TOP_SIZE, -(-len(standings.counts) // 3))
     return np.lexsort((-standings.g_mean, -standings.roc_auc))[:count]
 
 
@@ -69,15 +69,18 @@ def _best_ranking(standings: Standings, t: float, size: int | None) -> IntArray:
 class Rule:
     label: str
     summary: str
-    choose: Callable[[Standings, float, int | None], IntArray]  # also given TB's t and CD's size
+    # Also given TB's t and CD's size. None for the rule that weighs members, which needs their scores.
+    choose: Callable[[Standings, float, int | None], IntArray] | None
     threshold: float | str = 0.5
 
 
 RULES = {
-    "auto": Rule("Auto", "The ten members that rank rows best, with a tuned threshold", _best_ranking, "prior"),
+    "auto": Rule("Auto", "The members that predict best together, weighted, with a tuned threshold", None, "prior"),
     "best": Rule("Best member", "The member with the highest G-mean", lambda s, *_: s.g_mean.argmax(keepdims=True)),
     "FS": Rule("FS", "The full set: every member", lambda s, *_: np.arange(len(s.counts))),
     "PB": Rule("PB", "Pareto based: the whole front", lambda s, *_: s.front),
     "CD": Rule("CD", "The front, thinned by crowding distance", _crowding),
     "TB": Rule("TB", "Threshold based: the front's members with FNR ≤ t and FPR ≤ t", _box),
 }
+# Stored choices may also name the rule that "auto" was when its threshold applied to a plain mean.
+ALL_RULES = RULES | {"top_ten": Rule("Top ten", "The ten members that rank rows best", _best_ranking, "prior")}

@@ -37,6 +37,11 @@ class Selection:
         return [scored.member.name for scored in self.chosen]
 
     @property
+    def weights(self) -> pd.Series:
+        """By member. They sum to 1, and are equal under the paper's rules."""
+        return pd.Series(self.choice.mix.weights, pd.Index(self.members, name="member"), name="weight")
+
+    @property
     def rule(self) -> str | None:
         """None for members picked by name."""
         return self.choice.rule

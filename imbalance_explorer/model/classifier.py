@@ -10,9 +10,9 @@ from sklearn.utils._param_validation import Interval
 
 from imbalance_explorer.arrays import FloatArray
 from imbalance_explorer.data.estimator import TableClassifier
-from imbalance_explorer.ensembles.growing import grow_scores
+from imbalance_explorer.ensembles.growing import divided, grow_scores
 from imbalance_explorer.ensembles.members import members_from
-from imbalance_explorer.ensembles.rules import RULES
+from imbalance_explorer.ensembles.rules import ALL_RULES
 from imbalance_explorer.ensembles.selection import Selection
 from imbalance_explorer.errors import look_up
 from imbalance_explorer.metrics.table import METRICS
@@ -39,6 +39,7 @@ class ParetoEnsembleClassifier(TableClassifier):
     Attributes
     ----------
     members_ : the chosen members' names.
+    weights_ : their weights, as a Series.
     threshold_ : the cut on their mean score.
     validation_ : cross-fitted confusion metrics, by name.
 
@@ -47,12 +48,12 @@ class ParetoEnsembleClassifier(TableClassifier):
     >>> import imbalance_explorer as ie
     >>> data = ie.load("glass")
     >>> model = ie.ParetoEnsembleClassifier().fit(data.X, data.y)
-    >>> len(model.members_), model.validation_["g_mean"] > 0.85
-    (10, True)
+    >>> round(model.weights_.sum(), 6).item(), model.validation_["g_mean"] > 0.85
+    (1.0, True)
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "folds": [Interval(Integral, 2, None, closed="left")],
+        "folds": [Interval(Integral, 2, None, closed="left"), None],
         "n_jobs": [Integral, None],
         "random_state": ["random_state"],
     }
@@ -66,7 +67,7 @@ class ParetoEnsembleClassifier(TableClassifier):
         *,
         members: Any = None,
         samplings: Any = None,
-        folds: int = 3,
+        folds: int | None = None,
         t: float = 0.4,
         size: int | None = None,
         threshold: float | str | None = None,
@@ -95,11 +96,14 @@ class ParetoEnsembleClassifier(TableClassifier):
         decision = Threshold.of(self.threshold, self.cost_ratio, self.max_fpr)  # refused before the training
         by_rule = isinstance(self.rule, str) and "+" not in self.rule
         if by_rule:
-            look_up(RULES, self.rule, "rule")
+            look_up(ALL_RULES, self.rule, "rule")
         members = members_from(self.members if by_rule or self.members is not None else self.rule, self.samplings)
+        seed = self._seed()
         when, time_column = given_time(time, rows)
         plan = plan_for(rows, given_groups(groups, rows), when)
-        partition = Partition.by(plan, rows, positive, self.folds, 0, self._seed(), time_column)
+        partition = divided(
+            lambda count: Partition.by(plan, rows, positive, count, 0, seed, time_column), members, self.folds
+        )
         (scores,) = deque(grow_scores(partition, members, self.n_jobs), maxlen=1)
         selection = scores.selection(scores.choose(self.rule, self.t, self.size), decision)
         return self._adopt(selection, Predictor(selection, self.n_jobs))
@@ -108,7 +112,7 @@ class ParetoEnsembleClassifier(TableClassifier):
     def from_selection(cls, selection: Selection, predictor: Predictor) -> Self:
         partition = selection.partition
         model = cls(
-            selection.members,
+            "auto" if selection.choice.mix.weighted else selection.members,
             random_state=partition.seed,
             members=[scored.member for scored in selection.chosen],
             folds=len(partition.folds),
@@ -128,5 +132,6 @@ class ParetoEnsembleClassifier(TableClassifier):
 
     def _adopt(self, chosen: Selection, predictor: Predictor) -> Self:
         self.members_, self.threshold_, self.predictor_ = chosen.members, chosen.threshold, predictor
+        self.weights_ = chosen.weights
         self.validation_ = {name: chosen.validation[name] for name in METRICS}
         return self

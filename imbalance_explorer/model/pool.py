@@ -21,6 +21,7 @@ class Pool(PoolScores):
         t: float = 0.4,
         size: int | None = None,
         *,
+        weighted: bool | None = None,
         threshold: float | str | Aim | None = None,
         cost_ratio: float | None = None,
         max_fpr: float | None = None,
@@ -32,9 +33,12 @@ class Pool(PoolScores):
 
         Parameters
         ----------
-        rule : "auto", "best", "FS", "PB", "CD", "TB", or members' names.
+        rule : "auto", "best", "FS", "PB", "CD", "TB", or members' names. A built-in member that the pool lacks is
+            trained now.
         t : TB keeps the front's members whose FNR and FPR are both at most t.
         size : how many members CD keeps; by default half the front. Its two ends always stay.
+        weighted : whether named members are weighed as auto's are, with the average weight for one that it left
+            out. By default they are a plain mean, unless they are exactly auto's.
         threshold : a number; a metric or formula to tune it for; or "prior", the score whose calibrated
             probability is the share of positives. By default "prior" for auto, and 0.5 otherwise.
         cost_ratio : instead, tune it for a miss that costs this many false alarms.
@@ -52,5 +56,5 @@ class Pool(PoolScores):
         InputError : for an unknown name, a rule that chooses no member, or a decision that makes no sense.
         """
         decision = Threshold.of(threshold, cost_ratio, max_fpr, flag_rate, miss_cost, alarm_cost)
-        selection = self.selection(self.choose(rule, t, size), decision)
+        selection = self.selection(self.choose(rule, t, size, weighted), decision)
         return Ensemble(selection.partition, selection.choice, selection.decision)

@@ -9,7 +9,7 @@ from typing import Self
 from imbalance_explorer.ensembles.members import Member, members_from
 from imbalance_explorer.ensembles.rules import RULES
 from imbalance_explorer.errors import InputError, quoted
-from imbalance_explorer.learners.table import LEARNERS
+from imbalance_explorer.learners.table import LEARNERS, PRESETS
 from imbalance_explorer.metrics.table import METRICS
 from imbalance_explorer.sampling.samplings import SAMPLINGS
 from imbalance_explorer.workflow.data import DataRecipe
@@ -28,7 +28,9 @@ TUNINGS = {
 
 @dataclass(frozen=True)
 class PoolRecipe(Part):
-    learners: tuple[str, ...] = setting(Choice("Learners", tuple(LEARNERS), {k: v.label for k, v in LEARNERS.items()}))
+    learners: tuple[str, ...] = setting(
+        Choice("Learners", tuple(PRESETS["classic"]), {k: v.label for k, v in LEARNERS.items()})
+    )
     samplings: tuple[str, ...] = setting(
         Choice("Samplings", tuple(SAMPLINGS), {key: item.label for key, item in SAMPLINGS.items()})
     )

@@ -125,7 +125,7 @@ def test_a_new_decision_is_one_function(pool):
 
 def test_the_same_members_show_the_same_figure_and_other_picks_are_marked(pool):
     auto = pool.select()
-    again = pool.select(auto.members, threshold="prior").validation
+    again = pool.select(auto.members, weighted=True).validation
     assert dict(again) == dict(auto.validation) and not again.flatters
     picked = pool.select(["adaboost+none", "logistic_regression+undersampling"]).validation
     assert picked.flatters and "flatters" in picked.how

@@ -15,8 +15,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.jit import compiled, inlined, unsigned
 from imbalance_explorer.learners.trees.bins import BINS
+from imbalance_explorer.learners.trees.fitted import ADAPTIVE, BAGGED, GRADIENT, RANDOM_CUTS
 
-BAGGED, RANDOM_CUTS, GRADIENT, ADAPTIVE = range(4)
 _SHRINKAGE = 0.1
 
 

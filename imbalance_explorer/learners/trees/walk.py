@@ -1,4 +1,4 @@
-"""Sending rows down the trees that `tree_kernel` grows."""
+"""Sending rows down the trees that `kernel` grows."""
 
 import numpy as np
 

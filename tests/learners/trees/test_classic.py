@@ -30,7 +30,7 @@ def test_boosting_equals_scikit_learn_when_every_value_has_its_own_bin(ours, pee
         (trees.extra_trees, ensemble.ExtraTreesClassifier(random_state=0), 0.04),
         (trees.bagging, ensemble.BaggingClassifier(random_state=0), 0.08),
         (trees.gradient_boosting, ensemble.GradientBoostingClassifier(random_state=0), 0.03),
-        (trees.CalibratedAdaBoost, CalibratedClassifierCV(ensemble.AdaBoostClassifier(random_state=0)), 0.04),
+        (trees.calibrated_adaboost, CalibratedClassifierCV(ensemble.AdaBoostClassifier(random_state=0)), 0.04),
     ],
 )
 def test_scores_on_new_rows_are_close_to_scikit_learn_and_as_good(ours, peer, gap):

@@ -1,0 +1,1 @@
+"""Fitting members on the folds of a partition."""

@@ -1,0 +1,1 @@
+"""Second-order gradient boosting on binned columns."""
