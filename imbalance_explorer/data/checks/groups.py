@@ -1,6 +1,5 @@
 """Guess the column that says which rows are the same person, machine or account."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -9,22 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
-from imbalance_explorer.data.checks.names import mentions, words_of
+from imbalance_explorer.data.checks.names import identifier_hint
 
-_PERSON = (
-    "cust(omer)?|client|patient|pat|subj(ect)?|participant|respondent|person|user|member|employee|emp|student|pupil"
-    "|account|acct|policy|household|family|borrower|applicant|subscriber|visitor|guest|player|driver|donor|card"
-    "|cardholder|device|machine|serial|loan|contract|case|kunden?|patienten|cliente|paciente|paziente|klienta?|klant"
-    "|pacjenta?|usuario|клиента?|пациента?"
-)
-_NUMBERING = "id|uuid|guid|no|nr|nbr|num|number|nummer|numero|key|code|ref|hash|name|#|№|номер|код"
-_PERSON_NAME = re.compile(f"({_PERSON})({_NUMBERING})?|(id|uuid|номер|код)({_PERSON})|id|pid|uid|mrn|ssn|vin|email")
-# These come again in new rows, so a model should learn them.
-_FEATURE_WORDS = (
-    "zip.*|post(al)?(code)?|plz|state|city|town|county|country|region|district|province|area|dest(ination)?|origin"
-    "|airport|station|route|store|shop|branch|product|category|type|class|model|brand|(sub)?grade|rating|score|level"
-    "|amount|amnt|amt|price|cost|income|salary|balance|limit|total|age|year|month|day|count"
-)
 _FEWEST_GROUPS = 20
 _PAIRS, _COMPARED = 600, 24  # of rows, and columns to compare them on
 
@@ -36,6 +21,8 @@ class _Evidence:
     features: float
     label: float
     groups: int
+    effective: float  # Kish's number of groups, which a few large ones bring down
+    regular: bool  # several rows each, and about equally many, as in a panel
     copies: bool  # nearly all such rows are the same in every column
 
 
@@ -50,7 +37,7 @@ def guess_groups(frame: pd.DataFrame, y: BoolArray, candidates: Iterable[str]) -
     found, only_copies = {}, []
     compared = _Compared(frame)
     for name in candidates:
-        hint = _name_hint(name)
+        hint = identifier_hint(name)
         if hint >= 0 and (evidence := _evidence(frame[name], y, compared, fewest=5 if hint == 2 else _FEWEST_GROUPS)):
             coded = is_code(frame[name]) if evidence.features > 0.1 or evidence.label > 0.1 else False
             if _convinces(evidence, hint, coded, len(y)):
@@ -64,7 +51,7 @@ def guess_groups(frame: pd.DataFrame, y: BoolArray, candidates: Iterable[str]) -
 
 def is_identifier(column: pd.Series) -> bool:
     """Whether a column that groups the rows only names them. An income may group them too, and is a feature."""
-    return _name_hint(str(column.name)) > 0 or is_code(column)
+    return identifier_hint(str(column.name)) > 0 or is_code(column)
 
 
 def is_code(column: pd.Series) -> bool:
@@ -85,23 +72,16 @@ def label_resemblance(groups: IntArray, y: BoolArray) -> float:
     return float(1 - (positives * (sizes - positives) / (sizes - 1)).sum() / chance)
 
 
-def _name_hint(name: str) -> int:
-    """2 for a person's identifier, 1 for some other, -1 for a place, kind or amount, and otherwise 0."""
-    words = words_of(name)
-    numbered = len(words) > 1 and re.fullmatch(_NUMBERING, words[-1])
-    if _PERSON_NAME.fullmatch("".join(words)) or (numbered and re.fullmatch(_PERSON, words[-2])):
-        return 2
-    if mentions(name, _FEATURE_WORDS):
-        return -1
-    return int(mentions(name, "id|uuid|guid"))
-
-
 def _convinces(evidence: _Evidence, hint: int, coded: bool, rows: int) -> bool:
-    features, label, many = evidence.features, evidence.label, evidence.groups >= np.sqrt(rows) / 2
+    features, label, many = evidence.features, evidence.label, evidence.effective >= np.sqrt(rows) / 2
     if hint > 0:
         return (hint == 2 and evidence.groups >= _FEWEST_GROUPS) or features > 0.2 or label > 0.3
     if evidence.copies and not coded:  # every column of a repeated row repeats
         return False
+    if evidence.effective < (0.75 if coded else 3) * _FEWEST_GROUPS:
+        return False
+    if coded and many and evidence.regular and features > 0.2:
+        return True
     return bool(features > (0.45 if many else 0.7) or (many and label > (0.5 if features > 0.1 else 0.8)))
 
 
@@ -154,5 +134,7 @@ def _evidence(column: pd.Series, y: BoolArray, compared: _Compared, fewest: int)
         features=float(features.mean()) if len(features) else 0.0,
         label=float(1 - within[repeated].sum() / unlike[repeated].sum()) if enough else 0.0,
         groups=len(values),
+        effective=len(rows) ** 2 / float(sizes @ sizes),
+        regular=bool(sizes.mean() >= 2 and sizes.var() < sizes.mean() / 4),
         copies=bool((np.nansum(distances[:, 0], axis=0) == 0).mean() > 0.8),
     )

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from imbalance_explorer.data.checks.names import identifier_hint
+
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|index|row[\W_]?(num|number|no|names?)?|№|#|no\.?"
     r"|unnamed: \d+|__index_level_\d+__)|.*[a-z](ID|Id)"
@@ -18,7 +20,7 @@ def screen(name: str, column: pd.Series, has_header: bool) -> tuple[str, str] | 
     if all(part.nunique(dropna=False) == 1 for part in (column.iloc[:100], column)):
         return "constant", "is empty" if column.isna().all() else "has the same value in every row"
     is_text = types.is_string_dtype(column)
-    named = _IDENTIFIER_NAME.fullmatch(name) or (has_header and name == "column_0")
+    named = _IDENTIFIER_NAME.fullmatch(name) or identifier_hint(name) == 2 or (has_header and name == "column_0")
     head = column.iloc[:1000].dropna()
     if not (is_text or (types.is_numeric_dtype(column) and (head % 1 == 0).all())):
         return None

@@ -94,3 +94,14 @@ def test_analysts_tables_get_no_guess(name):
 def test_real_patients_are_found_without_their_columns_name():
     frame = ie.load(shared_file("data/traps/liver_visits.csv.gz")).frame
     assert ie.load(frame.rename(columns={"id": "v1"}).sample(frac=1, random_state=0)).group_column == "v1"
+
+
+def test_a_panel_needs_only_a_few_steady_columns():
+    frame, who = ordinary(), np.arange(3000) // 6
+    steady = np.random.default_rng(2).normal(size=(2, 500))[:, who]
+    assert ie.load(frame.assign(q=who, born=steady[0], height=steady[1]), "target").group_column == "q"
+
+
+def test_a_persons_number_that_never_repeats_is_only_an_identifier():
+    data = ie.load(people("CLIENTNUM", rows_each=1))
+    assert data.groups is None and data.left_out == {"CLIENTNUM": "identifies the rows"}
