@@ -9,7 +9,6 @@ from itertools import repeat, takewhile
 from threading import Lock
 from typing import Protocol, TypeVar
 
-import sklearn.neighbors  # noqa: F401  loads the BLAS and OpenMP libraries, so that they are found below
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
@@ -113,6 +112,8 @@ def blas_on_one_core() -> Iterator[None]:
 
 @cache
 def _libraries(kind: str) -> ThreadpoolController:
+    import sklearn.neighbors  # noqa: F401  loads the BLAS and OpenMP libraries, so that they are found
+
     return ThreadpoolController().select(user_api=kind)
 
 

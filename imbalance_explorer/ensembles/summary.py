@@ -50,8 +50,8 @@ class Summary:
 
     def row_of(self, pick: Selection) -> str:
         """The label of the row that is this ensemble."""
-        own = pick.rule and pick.decision in (_aim(pick), Threshold(RULES[pick.rule].threshold))
-        return RULES[pick.rule].label if pick.rule and own else PICK
+        rule = RULES.get(pick.rule or "")
+        return rule.label if rule and pick.decision in (_aim(pick), Threshold(rule.threshold)) else PICK
 
     def against_baselines(self, pick: Selection, part: Part = "validation") -> pd.DataFrame:
         """As text: the pick and each baseline by its aim, and how the pick fares against each."""

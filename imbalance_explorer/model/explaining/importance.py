@@ -10,7 +10,6 @@ from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.metrics.intervals import around, resampled_total
 from imbalance_explorer.model.explaining.usual import Usual
 from imbalance_explorer.model.explaining.variants import Score, score_variants
-from imbalance_explorer.parallel import Stopped
 from imbalance_explorer.validation.partition import Partition
 
 _ROWS = 600  # of each class, over all the folds that are used
@@ -26,16 +25,14 @@ class HeldOut:
     rows: IntArray
 
 
-def folds_to_refit(partition: Partition) -> list[int]:
-    """The last folds, until they hold enough positives. Never most of them, which would cost as much as the pool."""
-    latest = list(range(len(partition.folds)))[::-1][: max(len(partition.folds) // 2, 1)]
+def folds_to_use(partition: Partition, refitted: bool) -> list[int]:
+    """The last folds, until they hold enough positives. To refit most of them would cost as much as the pool."""
+    latest = list(range(len(partition.folds)))[::-1][: max(len(partition.folds) // (1 + refitted), 1)]
     found = np.cumsum([partition.y[partition.folds[k].scored].sum() for k in latest])
     return latest[: np.searchsorted(found, _ENOUGH_POSITIVES) + 1]
 
 
-def importance(
-    partition: Partition, folds: list[HeldOut], progress: Callable[[float], object], stopped: Stopped
-) -> pd.DataFrame:
+def importance(partition: Partition, folds: list[HeldOut], progress: Callable[[float], object]) -> pd.DataFrame:
     """By column, the largest first: the fall in ROC AUC when it is shuffled, and that fall's 95% interval."""
     X, rng = pd.DataFrame(partition.X), np.random.default_rng(0)
     used, falls = [], []
@@ -48,8 +45,6 @@ def importance(
         before = _pairs_won(y, fold.score(held))
         fall = np.zeros((X.shape[1], len(rows)))
         for j, scores in enumerate(score_variants(fold.score, held, ((n, places, X[n].take(donors)) for n in X))):
-            if stopped():
-                break
             fall[j] = before - np.mean([_pairs_won(y, each) for each in scores.reshape(shuffles, -1)], axis=0)
             progress((place + (j + 1) / X.shape[1]) / len(folds))
         used.append(rows)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from imbalance_explorer.arrays import FloatArray, IntArray
+from imbalance_explorer.parallel import checkpoint
 
 Score = Callable[[pd.DataFrame], FloatArray]  # from typed rows to probabilities
 Variant = tuple[str, IntArray, pd.Series]  # a column, some rows, and the value that each takes there
@@ -18,6 +19,7 @@ def score_variants(score: Score, X: pd.DataFrame, variants: Iterable[Variant]) -
     batch: list[Variant] = []
     for variant in chain(variants, [None]):
         if batch and (variant is None or sum(len(rows) for _, rows, _ in (*batch, variant)) * X.shape[1] > _CELLS):
+            checkpoint()
             ends = np.cumsum([len(rows) for _, rows, _ in batch])
             yield from np.split(score(_stacked(X, batch, ends)), ends[:-1])
             batch = []
