@@ -9,7 +9,8 @@ import pandas as pd
 
 import imbalance_explorer as ie
 from benchmarks.measure import made_up_table
-from imbalance_explorer.ensembles import dynamic, trees
+from imbalance_explorer.learners.trees import classic as trees
+from imbalance_explorer.learners.trees import dynamic
 
 
 def with_and_without(module, bound, source, learners, samplings=None):
@@ -23,7 +24,7 @@ def with_and_without(module, bound, source, learners, samplings=None):
 
 
 if __name__ == "__main__":
-    with_and_without(dynamic, "MAX_HELD_OUT", "credit_card_default", list(dynamic.SELECTORS))
+    with_and_without(trees, "MAX_HELD_OUT", "credit_card_default", list(dynamic.SELECTORS))
     for share in 0.002, 0.05:
         print(f"300,000 rows, {share:.1%} positive")
         forests = ["random_forest", "extra_trees", "bagging"]

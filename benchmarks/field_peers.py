@@ -3,6 +3,7 @@
 python field_peers.py PEER TRAINING.csv TEST.csv
 """
 
+import importlib
 import json
 import os
 import sys
@@ -20,6 +21,9 @@ def processor_seconds():
 
 def autogluon(folder):
     from autogluon.tabular import TabularPredictor
+
+    for library in "catboost", "lightgbm", "xgboost":  # or the fit's time would include their loading
+        importlib.import_module(library)
 
     predictor = TabularPredictor("class", eval_metric="log_loss", path=folder, verbosity=0)
     settings = {

@@ -14,7 +14,7 @@ from imbalance_explorer.learners.training_rows import thinned
 from imbalance_explorer.metrics.calibration import Platt
 
 MOST_ROWS = 30_000  # a few weights need no more
-LEAST_WEIGHT = 0.025  # a member below it is not worth its time when new rows are scored
+LEAST_WEIGHT = 0.05  # a member below it is not worth its time when new rows are scored
 HEDGE = 10.0  # the penalty on weights for leaving the shares that the members' own losses suggest
 _TEMPERATURE = 0.3  # of those shares, in units of √(rows of the rarer class), as is the noise in a summed loss
 _STEPS = 4

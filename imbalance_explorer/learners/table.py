@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from imbalance_explorer.learners.boosting.rounds import Recipe
+from imbalance_explorer.learners.boosting.rounds import Recipe, run_rounds
 from imbalance_explorer.learners.boosting.stopping import boost
-from imbalance_explorer.learners.dynamic import SELECTORS, dynamic_selection
 from imbalance_explorer.learners.encodings.table import BINNED, QUANTILES, SPLINES, Encoding
 from imbalance_explorer.learners.kinds import AS_GIVEN, EVERY, Kind
 from imbalance_explorer.learners.linear import logistic, papers_logistic
@@ -14,6 +13,8 @@ from imbalance_explorer.learners.networks import network
 from imbalance_explorer.learners.pipeline import Model
 from imbalance_explorer.learners.training_rows import TrainingRows
 from imbalance_explorer.learners.trees import classic as trees
+from imbalance_explorer.learners.trees.dynamic import SELECTORS
+from imbalance_explorer.learners.trees.kernel import grow
 from imbalance_explorer.network.losses import LOSSES
 from imbalance_explorer.sampling.samplings import SAMPLINGS
 
@@ -47,7 +48,7 @@ _PAPER = {
     "random_forest": Learner("Random forest", "Forests", trees.random_forest, 7, "random_forest"),
     "extra_trees": Learner("Extra trees", "Forests", trees.extra_trees, 9, "extra_trees"),
 } | {
-    name: Learner(label, "Dynamic selection", dynamic_selection, 5, "dynamic_selection", row=row)
+    name: Learner(label, "Dynamic selection", trees.dynamic_selection, 5, "dynamic_selection", row=row)
     for row, (name, (label, _)) in enumerate(SELECTORS.items())
 }
 
@@ -130,3 +131,8 @@ PRESETS = {"default": list(_DEFAULT), "paper": list(_PAPER), "classic": [*_PAPER
 _BASELINE = "Class-weighted logistic regression"
 REFERENCE = Learner(_BASELINE, "Linear", partial(papers_logistic, class_weight="balanced"), 1, "reference")
 QUANTILE_REFERENCE = Learner(_BASELINE, "Linear", partial(logistic, l2=1, balance=1.0), 2, "reference", QUANTILES)
+
+
+def has_grown_trees() -> bool:
+    """False until this process has compiled or loaded a tree kernel, so that a wait can be explained."""
+    return bool(run_rounds.signatures or grow.signatures)

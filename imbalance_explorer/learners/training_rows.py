@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
+from imbalance_explorer.learners.bins import Bins
 from imbalance_explorer.learners.kinds import Kind
-from imbalance_explorer.learners.trees.bins import Bins
 from imbalance_explorer.validation.at_random import AtRandom
 from imbalance_explorer.validation.plan import Plan
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.jit import inlined, unsigned
+from imbalance_explorer.learners.bins import partition
 from imbalance_explorer.learners.boosting.histograms import Layout, best_split, fill, subtract
 
 
@@ -69,7 +70,7 @@ def grow_tree(
         splits[count, 0], splits[count, 1], splits[count, 2], splits[count, 3] = leaf, column, low, high
         totals[new] = histograms[slots[leaf], bins[leaf]]
         totals[leaf] -= totals[new]
-        kept = _partition(rows[first[leaf] : last[leaf]], sampled.spare, codes[column], low, high)
+        kept = partition(rows[first[leaf] : last[leaf]], sampled.spare, codes[column], low, high)
         first[new], last[new], last[leaf] = first[leaf] + kept, last[leaf], first[leaf] + kept
         small, large = (leaf, new) if kept < last[new] - first[new] else (new, leaf)
         slots[large], slots[small] = slots[leaf], new
@@ -101,17 +102,3 @@ def _bounds(histogram: IntArray, layout: Layout, chosen: int) -> tuple[int, int,
     while histogram[above + 1] == histogram[chosen]:
         above += 1
     return layout.columns[place], 0, (below + above) // 2 - start
-
-
-@inlined
-def _partition(rows: IntArray, spare: IntArray, codes: IntArray, low: int, high: int) -> int:
-    """Put the rows that stay first, in their order, and count them."""
-    kept = moved = 0
-    for i in range(len(rows)):
-        row = rows[i]
-        rows[unsigned(kept)] = spare[unsigned(moved)] = row
-        moves = int(unsigned(codes[unsigned(row)] - low) <= unsigned(high - low))
-        kept, moved = kept + 1 - moves, moved + moves
-    for i in range(moved):
-        rows[unsigned(kept + i)] = spare[i]
-    return kept

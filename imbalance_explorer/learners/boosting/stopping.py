@@ -82,10 +82,14 @@ def boost(recipe: Recipe, rows: TrainingRows, seed: int, kinds: Kind = EVERY, ba
         return run.booster()
     learned_from = np.zeros_like(weights)
     learned_from[training] = weights[training]
-    best, least_loss = run.snapshot(), math.inf
+    untrained = best = run.snapshot()
+    least_loss = math.inf
     while run.rounds < min(best.rounds + max(_PATIENCE / recipe.rate, 0.25 * best.rounds), MOST_ROUNDS):
         run.grow(_STRIDE, learned_from)
         if (loss := run.loss(held_out, weights)) < least_loss:
             best, least_loss = run.snapshot(), loss
-    best.grow(math.ceil(max(FURTHER * best.rounds, _LEAST / recipe.rate - best.rounds)), weights)
+    rounds = best.rounds * (1 + FURTHER)
+    if rows.plan.looks_back:  # the held-out rows are the latest and most telling, so they join from the start
+        best, rounds = untrained, best.rounds / (1 - HELD_OUT)
+    best.grow(math.ceil(max(rounds, _LEAST / recipe.rate)) - best.rounds, weights)
     return best.booster()

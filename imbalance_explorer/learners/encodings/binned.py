@@ -6,10 +6,10 @@ import numpy as np
 
 from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.jit import compiled, unsigned
+from imbalance_explorer.learners.bins import BINS, Bins
 from imbalance_explorer.learners.checks import require_array, require_places
 from imbalance_explorer.learners.kinds import Kind
 from imbalance_explorer.learners.training_rows import TrainingRows
-from imbalance_explorer.learners.trees.bins import BINS, Bins
 
 _BEYOND = 1e38  # farther than any row's number
 

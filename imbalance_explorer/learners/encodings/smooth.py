@@ -8,10 +8,10 @@ from scipy.special import ndtri
 
 from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.jit import compiled, unsigned
+from imbalance_explorer.learners.bins import BINS
 from imbalance_explorer.learners.checks import require_array, require_places
 from imbalance_explorer.learners.kinds import Kind
 from imbalance_explorer.learners.training_rows import TrainingRows
-from imbalance_explorer.learners.trees.bins import BINS
 
 KNOTS = np.array([0.03, 0.15, 0.35, 0.65, 0.85, 0.97])  # quantiles
 MOST_INDICATORS, MOST_SPLINES = 256, 60  # over all columns

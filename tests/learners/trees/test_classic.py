@@ -5,9 +5,9 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_classification
 from sklearn.metrics import roc_auc_score
 
+from imbalance_explorer.learners.bins import Bins
 from imbalance_explorer.learners.training_rows import TrainingRows
 from imbalance_explorer.learners.trees import classic as trees
-from imbalance_explorer.learners.trees.bins import Bins
 
 X, y = make_classification(6000, 12, n_informative=6, weights=[0.8], flip_y=0.05, random_state=0)
 X, y = X.astype(np.float32), y == 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbalance_explorer.arrays import FloatArray, IntArray
-from imbalance_explorer.jit import compiled
+from imbalance_explorer.jit import compiled, inlined, unsigned
 
 BINS = 256
 
@@ -50,3 +50,17 @@ def _fill(columns: FloatArray, ordered: FloatArray, codes: IntArray, low: FloatA
                 b += step * (low[f, b + step] <= columns[f, i])
                 step //= 2
             codes[f, i] = b
+
+
+@inlined
+def partition(rows: IntArray, spare: IntArray, codes: IntArray, low: int, high: int) -> int:
+    """Put the rows whose bin is not from `low` to `high` first, in their order, and count them."""
+    kept = moved = 0
+    for i in range(len(rows)):
+        row = rows[i]
+        rows[unsigned(kept)] = spare[unsigned(moved)] = row
+        moves = int(unsigned(codes[unsigned(row)] - low) <= unsigned(high - low))
+        kept, moved = kept + 1 - moves, moved + moves
+    for i in range(moved):
+        rows[unsigned(kept + i)] = spare[i]
+    return kept
