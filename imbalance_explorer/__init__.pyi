@@ -11,7 +11,10 @@ from .errors import DataError as DataError
 from .errors import DataWarning as DataWarning
 from .errors import InputError as InputError
 from .metrics.scorecard import Scorecard as Scorecard
+from .model.card import Card as Card
+from .model.checking.check import Check as Check
 from .model.classifier import ParetoEnsembleClassifier as ParetoEnsembleClassifier
+from .model.classifier import load_model as load_model
 from .model.ensemble import Ensemble as Ensemble
 from .model.pool import Pool as Pool
 from .model.training import train_pool as train_pool

@@ -12,11 +12,19 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.errors import DataError, InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Options = dict[str, Any]  # by name, of whatever types click gives
+Command = Callable[..., None]
 
 
 class _BadInput(click.ClickException):
@@ -24,7 +32,7 @@ class _BadInput(click.ClickException):
 
 
 class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
@@ -55,7 +63,14 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a column name's letters
 
 
-_DATA_OPTIONS: dict[str, dict[str, Any]] = {
+def _cost(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+_DATA_OPTIONS: dict[str, Options] = {
     "target": {"metavar": "COLUMN", "help": "The column of labels, by name or by position from 0."},
     "positive": {
         "metavar": "LABEL",
@@ -71,48 +86,73 @@ _DATA_OPTIONS: dict[str, dict[str, Any]] = {
     "encoding": {"metavar": "NAME", "help": "Of text files, such as cp1250. By default guessed."},
     "decimal": {"metavar": "point|comma", "help": "The decimal mark, where cells like 1,234 leave it open."},
     "date-order": {"metavar": "day_first|month_first", "help": "Where dates like 01/02/2024 leave it open."},
+    "class-names": {"metavar": "POSITIVE NEGATIVE", "nargs": 2, "help": "What sentences call the two classes."},
+}
+_READING = "encoding", "decimal", "date_order"
+_DECISION_OPTIONS: dict[str, Options] = {
+    "miss-cost": {"metavar": "COST", "type": _cost, "help": "Of a missed positive: a number, or a formula of columns."},
+    "alarm-cost": {"metavar": "COST", "type": _cost, "help": "Of a false alarm: a number, or a formula of columns."},
+    "flag-rate": {"metavar": "SHARE", "type": float, "help": "The share of rows that can be reviewed, from 0 to 1."},
 }
 
 
-def data_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options that `load` takes, and hand them to the command as one dict, `choices`."""
+def _with_options(options: dict[str, Options], command: Command) -> Command:
+    """Add options to a command, which gets them in one dict, `choices`. `--no-groups` makes "groups" False."""
 
     @functools.wraps(command)
-    def with_choices(**arguments: Any) -> None:
-        choices = {name: arguments.pop(name) for name in (option.replace("-", "_") for option in _DATA_OPTIONS)}
-        for name in "groups", "time":
-            if choices.pop(f"no_{name}"):
-                if choices[name] is not None:
+    def with_choices(choices: Options | None = None, **arguments: object) -> None:
+        given = {name: arguments.pop(name) for name in (option.replace("-", "_") for option in options)}
+        for name in [name.removeprefix("no_") for name in given if name.startswith("no_")]:
+            if given.pop(f"no_{name}"):
+                if given[name] is not None:
                     raise click.UsageError(f"Give --{name} or --no-{name}, not both.")
-                choices[name] = False
-        command(choices=choices, **arguments)
+                given[name] = False
+        command(choices=(choices or {}) | given, **arguments)
 
-    for name, settings in reversed(_DATA_OPTIONS.items()):
-        click.option(f"--{name}", **settings)(with_choices)
+    for name, settings in reversed(options.items()):
+        click.option(f"--{name.replace('_', '-')}", **settings)(with_choices)
     return with_choices
 
 
+data_options = functools.partial(_with_options, _DATA_OPTIONS)
+decision_options = functools.partial(_with_options, _DECISION_OPTIONS)
+
+
+def _given(options: Options) -> list[str]:
+    return [f"--{name.replace('_', '-')}" for name, value in options.items() if value not in (None, ())]
+
+
+def _refuse_beside_model(options: Options) -> None:
+    if given := _given(options):
+        raise InputError(f"{given[0]} is for training, and this model is trained already. Give it to train.")
+
+
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
 @main.command()
-@click.argument("data")
+@click.argument("data", metavar="DATA|MODEL")
 @data_options
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def describe(data: str, choices: dict[str, Any], as_json: bool) -> None:
-    """Show how DATA is read and what is wrong with it.
+@_json
+def describe(data: str, choices: Options, as_json: bool) -> None:
+    """Show how DATA is read, or a MODEL's card.
 
     DATA is a file or the name of a sample, such as satimage.
     """
-    from imbalance_explorer.data import description
+    from imbalance_explorer.model.saving.archive import is_model_file
+
+    if is_model_file(data):
+        from imbalance_explorer.model.saving.file import read_model
+
+        _refuse_beside_model(choices)
+        card = read_model(data).card
+        click.echo(json.dumps(card.as_json(), indent=2) if as_json else repr(card))
+        return
     from imbalance_explorer.data.loading import load
-    from imbalance_explorer.validation.partition import Partition
+    from imbalance_explorer.report import description
 
     dataset = load(data, **choices)
-    try:
-        how = Partition.of(dataset, 3, 0.25, 0).how()
-    except DataError as error:
-        how = str(error)
-    click.echo(
-        json.dumps(description.as_json(dataset, how), indent=2) if as_json else description.as_text(dataset, how)
-    )
+    click.echo(json.dumps(description.as_json(dataset), indent=2) if as_json else description.as_text(dataset))
 
 
 _output = functools.partial(click.option, "-o", "--output", metavar="FILE")
@@ -127,7 +167,7 @@ _settings = click.option("--settings", metavar="FILE", help="Settings saved from
 @click.option(
     "--share", is_flag=True, help="Serve other computers too. Anyone who reaches the port can use the app and see DATA."
 )
-def serve(data: str | None, choices: dict[str, Any], port: int, no_browser: bool, share: bool) -> None:
+def serve(data: str | None, choices: Options, port: int, no_browser: bool, share: bool) -> None:
     """Start the app, on DATA if it is given.
 
     DATA is a file or the name of a sample. Ctrl-C stops the app.
@@ -135,7 +175,7 @@ def serve(data: str | None, choices: dict[str, Any], port: int, no_browser: bool
     from imbalance_explorer.app.views import server
     from imbalance_explorer.data.loading import load
 
-    if data is None and any(value not in (None, ()) for value in choices.values()):
+    if data is None and _given(choices):
         raise click.UsageError("Options such as --target need DATA.")
     try:
         server.serve(None if data is None else load(data, **choices), port, not no_browser, share)
@@ -149,9 +189,10 @@ def serve(data: str | None, choices: dict[str, Any], port: int, no_browser: bool
 @main.command()
 @click.argument("data")
 @data_options
+@decision_options
 @_settings
 @_output(default="report.html", show_default=True, help="The file to write.")
-def report(data: str, choices: dict[str, Any], settings: str | None, output: str) -> None:
+def report(data: str, choices: Options, settings: str | None, output: str) -> None:
     """Train on DATA and write an HTML report that opens offline.
 
     DATA is a file or the name of a sample. The report holds scores and labels, never feature values.
@@ -163,42 +204,105 @@ def report(data: str, choices: dict[str, Any], settings: str | None, output: str
 
 @main.command()
 @click.argument("data")
-@click.argument("new_rows")
 @data_options
+@decision_options
 @_settings
-@_output(help="The CSV file to write. By default, standard output.")
-@click.option("--allow-unknown", is_flag=True, help="Go on even if a column has only values that training never saw.")
-def predict(
-    data: str, new_rows: str, choices: dict[str, Any], settings: str | None, output: str | None, allow_unknown: bool
-) -> None:
-    """Train on DATA, and give NEW_ROWS a probability and a label.
+@_output(default="model.iem", show_default=True, help="The file to write.")
+def train(data: str, choices: Options, settings: str | None, output: str) -> None:
+    """Train on DATA and write a model file, for predict and check.
 
-    Columns are matched by name. The ensemble is the one that report describes for the same options.
+    The ensemble is the one that report describes for the same options, trained at last on all the rows.
     """
-    from imbalance_explorer.data import loading
-    from imbalance_explorer.data.choices import Choices
-    from imbalance_explorer.data.schema import ALL_UNKNOWN
-    from imbalance_explorer.plots.scorecard import in_words
+    from imbalance_explorer.export import whole_file
+    from imbalance_explorer.model.saving.file import to_bytes
     from imbalance_explorer.workflow.running import chosen_ensemble, prepare
 
-    with _csv_output(output, [data, new_rows, settings]) as write:
-        recipe, dataset = prepare(data, settings, **choices)
-        reading = {name: choices[name] for name in ("encoding", "decimal", "date_order")}
-        with warnings.catch_warnings(action="ignore"):  # a bad file is refused before the training
-            findings = loading.new_rows(new_rows, dataset, Choices(**reading))[1].attrs["findings"]
+    with whole_file(output, filter(None, [data, settings])) as temporary:
+        model = chosen_ensemble(*prepare(data, settings, **choices), progress=True).fitted
+        temporary.write_bytes(to_bytes(model))
+    click.echo(f"{model.card.worth} {model.card.validation} {model.card.decision}", err=True)
+    click.echo(output)
+
+
+@main.command()
+@click.argument("source", metavar="MODEL|DATA")
+@click.argument("new_rows")
+@click.option("--reasons", type=click.IntRange(0), default=0, metavar="N", help="Add each row's top N reasons.")
+@click.option("--top", type=click.IntRange(0), metavar="N", help="Flag just the N rows that are most worth it.")
+@click.option("--allow-unknown", is_flag=True, help="Go on even if a column has only values that training never saw.")
+@_output(help="The CSV file to write. By default, standard output.")
+@data_options
+@decision_options
+@_settings
+def predict(
+    source: str,
+    new_rows: str,
+    reasons: int,
+    top: int | None,
+    allow_unknown: bool,
+    output: str | None,
+    choices: Options,
+    settings: str | None,
+) -> None:
+    """Give NEW_ROWS a probability and a label.
+
+    Given DATA in place of a MODEL, it trains first. Columns are matched by name. It warns as check would.
+    """
+    from imbalance_explorer.data.choices import Choices
+    from imbalance_explorer.model.saving.archive import is_model_file
+    from imbalance_explorer.model.saving.file import read_model
+    from imbalance_explorer.model.scoring.batch import Batch
+    from imbalance_explorer.model.scoring.new_rows import NewRows
+
+    reading = Choices(**{name: choices[name] for name in _READING})
+    with _csv_output(output, [source, new_rows, settings]) as write:
+        if is_model_file(source):
+            _refuse_beside_model(choices | dict.fromkeys(_READING) | {"settings": settings})
+            model = read_model(source)
+        else:
+            from imbalance_explorer.workflow.running import chosen_ensemble, prepare
+
+            recipe, dataset = prepare(source, settings, **choices)
+            if Path(new_rows).is_file() or not Path(new_rows).exists():  # a pipe can be read only once
+                next((rows := NewRows(new_rows, dataset.schema, reading)).read())  # refused before the training
+                allow_unknown = allow_unknown or _go_on_despite(rows.wholly_unknown)
+            model = chosen_ensemble(recipe, dataset, progress=True).fitted
+        batch = Batch(model, new_rows, reading)
         if not allow_unknown:
-            _ask_about([finding.message for finding in findings if finding.kind == ALL_UNKNOWN])
-        chosen = chosen_ensemble(recipe, dataset, progress=True)
-        write(chosen.score_rows(new_rows, **reading))
-    card = chosen.test or chosen.validation
-    click.echo(f"{in_words(card)} {card.how}", err=True)
+            _go_on_despite(batch.rows.wholly_unknown)
+        write(batch.scored(reasons, top))
+    batch.warn()
+    if batch.changes:
+        click.echo(batch.check().verdict, err=True)
+    elif top is None:  # the card's scores are those of the model's own cut
+        click.echo(f"{model.card.headline} {model.card.validation}", err=True)
 
 
-def _ask_about(unknown: list[str]) -> None:
+def _go_on_despite(unknown: list[Finding]) -> bool:
     """Stop at columns that hold nothing known, unless someone at a terminal says to go on."""
-    said = " ".join(unknown)
+    said = " ".join(finding.message for finding in unknown)
     if unknown and not (sys.stdin.isatty() and click.confirm(f"{said}\nScore the rows anyway?", err=True)):
         raise DataError(f"{said} Spell them as in training, or give --allow-unknown.")
+    return bool(unknown)
+
+
+@main.command()
+@click.argument("model")
+@click.argument("new_rows")
+@_json
+@functools.partial(_with_options, {name: _DATA_OPTIONS[name.replace("_", "-")] for name in _READING})
+def check(model: str, new_rows: str, as_json: bool, choices: Options) -> None:
+    """Compare NEW_ROWS with the rows that MODEL learned from.
+
+    It exits with 1 if they have changed. If they carry labels, it also gives their true scores.
+    """
+    from imbalance_explorer.data.choices import Choices
+    from imbalance_explorer.model.saving.file import read_model
+    from imbalance_explorer.model.scoring.batch import Batch
+
+    result = Batch(read_model(model), new_rows, Choices(**choices)).check()
+    click.echo(json.dumps(result.as_json(), indent=2) if as_json else repr(result))
+    sys.exit(0 if result.passed else 1)
 
 
 @main.command()
@@ -218,7 +322,7 @@ def _ask_about(unknown: list[str]) -> None:
 @_output(help="Write every run to this CSV file.")
 def compare(
     data: tuple[str, ...],
-    choices: dict[str, Any],
+    choices: Options,
     metric: str,
     methods: tuple[str, ...],
     seed: int,
@@ -247,7 +351,7 @@ def compare(
         if study.runs.empty:
             raise InputError(" ".join(study.omissions))
         if output:
-            write(study.runs)
+            write([study.runs])
     click.echo(study)
     if study.means.shape[1] > 1:
         click.echo(f"\n{rank_methods(study.means, higher_is_better=study.higher_is_better)}")
@@ -256,14 +360,20 @@ def compare(
 
 
 @contextmanager
-def _csv_output(path: str | None, inputs: Iterable[str | None]) -> Iterator[Callable[[Any], object]]:
+def _csv_output(path: str | None, inputs: Iterable[str | None]) -> Iterator[Callable[[Iterable["pd.DataFrame"]], None]]:
     """Check the path before the work, and write it whole or not at all."""
-    from imbalance_explorer.export import whole_file, write_csv
+    from imbalance_explorer.export import whole_file, write_chunks
 
     if path is None:
-        yield lambda frame: click.echo(write_csv(frame), nl=False)
+        yield lambda chunks: write_chunks(chunks, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
         return
     if path.lower().endswith((".xlsx", ".xls", ".ods", ".parquet", ".gz", ".zip")):
         raise InputError(f'Cannot write "{path}": the output is CSV, which Excel opens too. End its name in .csv.')
     with whole_file(path, filter(None, inputs)) as temporary:
-        yield lambda frame: temporary.write_bytes(write_csv(frame))
+
+        def write(chunks: Iterable["pd.DataFrame"]) -> None:
+            with temporary.open("wb") as file:
+                write_chunks(chunks, file, temporary.parent)
+
+        yield write

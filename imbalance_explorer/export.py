@@ -1,5 +1,6 @@
 """Write results without harming the spreadsheet that opens them or the files that they came from."""
 
+import codecs
 import errno
 import os
 import secrets
@@ -9,7 +10,9 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from types import FrameType
+from typing import IO
 
 import pandas as pd
 from pandas.api import types
@@ -27,13 +30,33 @@ def write_csv(frame: pd.DataFrame) -> bytes:
     """Write UTF-8 CSV, without the index. Text that a spreadsheet would run gets a leading apostrophe.
 
     Rows that came from a file go back in its `attrs["dialect"]`, which is what their owner's spreadsheet reads.
+    Text beyond ASCII gets a byte-order mark, without which Excel misreads it.
     """
-    safe = pd.DataFrame({j: _defused(frame.iloc[:, j]).array for j in range(frame.shape[1])})
-    header = list(_defused(pd.Series([str(name) for name in frame.columns], dtype="str")))
+    text = _csv(frame, has_header=True)
+    return text if text.isascii() else codecs.BOM_UTF8 + text
+
+
+def write_chunks(chunks: Iterable[pd.DataFrame], file: IO[bytes], folder: Path | None = None) -> None:
+    """As `write_csv`, for rows that come in chunks. Nothing reaches the file until the last one is done.
+
+    Till then they wait in `folder`, or in the system's temporary one.
+    """
+    with TemporaryFile(dir=folder) as spool:
+        is_ascii = True
+        for chunk in chunks:
+            spool.write(text := _csv(chunk, has_header=not spool.tell()))
+            is_ascii &= text.isascii()
+        spool.seek(0)
+        file.write(b"" if is_ascii else codecs.BOM_UTF8)
+        shutil.copyfileobj(spool, file)
+
+
+def _csv(frame: pd.DataFrame, has_header: bool) -> bytes:
+    dialect, plain = frame.attrs.get("dialect", {}), pd.DataFrame(frame, copy=False)  # without attrs to copy
+    safe = pd.DataFrame({j: _defused(column).array for j, (_, column) in enumerate(plain.items())}, copy=False)
+    header = has_header and list(_defused(pd.Series([str(name) for name in frame.columns], dtype="str")))
     # With this line end a cell that holds either character is quoted, so it cannot start a row of its own.
-    text = safe.to_csv(index=False, header=header, lineterminator="\r\n", **frame.attrs.get("dialect", {}))
-    # Excel reads anything beyond ASCII wrongly unless there is a byte-order mark.
-    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+    return safe.to_csv(index=False, header=header, lineterminator="\r\n", **dialect).encode()
 
 
 def _defused(column: pd.Series) -> pd.Series:

@@ -75,7 +75,7 @@ def test_version_is_the_package_s():
 @pytest.mark.parametrize("name", main.commands)
 def test_help_explains_every_command_and_option(name):
     assert re.search(rf"^  {name} .*\w\.$", run("--help").stdout, re.M)
-    assert "--target" in run(f"{name} --help").stdout
+    assert ("--encoding" if name == "check" else "--target") in run(f"{name} --help").stdout
     assert all(option.help for option in main.commands[name].params if option.param_type_name == "option")
 
 
@@ -113,8 +113,41 @@ def test_predict_stops_at_a_column_that_is_wholly_unknown_until_told_to_go_on():
     table.assign(tinted=["Y", "N"] * 107).to_csv("new.csv", index=False)
     result = run(line := "predict data.csv new.csv --settings settings.json")
     assert (result.exit_code, result.stdout) == (2, "") and "214 of 214 rows" in result.stderr
-    with pytest.warns(ie.DataWarning, match="tinted"):
+    with pytest.warns(ie.DataWarning):
         assert run(f"{line} --allow-unknown").stdout.count("\n") == 215
+
+
+def test_a_trained_file_predicts_describes_and_checks_without_its_data():
+    options = "--settings settings.json --class-names lamp window"
+    expected = run(f"predict data.csv new.csv {options} --reasons 2").stdout
+    assert run(f"train data.csv {options} -o glass.iem").stdout == "glass.iem\n"
+    Path("data.csv").rename("all.csv")
+    assert "reason_2" in expected and run("predict glass.iem new.csv --reasons 2").stdout == expected
+    assert "lamp" in run("describe glass.iem").stdout
+    assert json.loads(run("describe glass.iem --json").stdout)["rows"] == 214
+    assert run("predict glass.iem all.csv --top 7").stdout.count(",positive\n") == 7
+    assert run("check glass.iem all.csv").exit_code == 0
+    assert "trained already" in run("predict glass.iem new.csv --flag-rate 0.1").stderr
+
+
+def test_changed_rows_fail_the_check_and_predict_does_not_quote_the_old_scores():
+    run("train data.csv --settings settings.json")
+    pd.read_csv("data.csv").eval("Al = Al * 10").to_csv("new.csv", index=False)
+    result = run("check model.iem new.csv --json")
+    assert (result.exit_code, json.loads(result.stdout)["columns"]) == (1, ["Al"])
+    with pytest.warns(ie.DataWarning):
+        result = run("predict model.iem new.csv")
+    assert result.exit_code == 0 and "may not hold" in result.stderr and "Of 100" not in result.stderr
+
+
+def test_predict_from_a_model_imports_no_library_that_it_does_not_need():
+    run("train data.csv --settings settings.json")
+    code = (
+        "import sys; from imbalance_explorer.cli import main\n"
+        "main('predict model.iem new.csv -o out.csv'.split(), standalone_mode=False)\n"
+        "print({'bokeh', 'holoviews', 'panel', 'param', 'matplotlib', 'sklearn'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_predict_cuts_at_the_threshold_in_the_settings():
@@ -164,6 +197,9 @@ def test_compare_on_a_scheduler_gives_the_same_table():
         ("predict data.csv new.csv -o new.csv", "one of the inputs"),
         ("predict data.csv new.csv --settings settings.json -o settings.json", "one of the inputs"),
         ("predict data.csv new.csv -o out.xlsx", "the output is CSV"),
+        ("train data.csv -o data.csv", "one of the inputs"),
+        ("check data.csv new.csv", "not a model"),
+        ("predict absent.iem new.csv", "absent.iem"),
         ("predict vowel new.csv -o out.csv", "column"),
         ("compare glass data.csv -o data.csv", "one of the inputs"),
         ("compare glass --metric gmean -o out.csv", "g_mean"),

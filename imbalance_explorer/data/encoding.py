@@ -1,7 +1,6 @@
 """From a table with text, dates and gaps to standardised numbers, learned from training rows only."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -26,32 +25,41 @@ class Encoder:
     that says when a row happened, which gives way to its `Calendar` features.
     """
 
+    # All that it keeps, and so what a model file holds.
+    calendar: Calendar | None
+    names: tuple[str, ...]
+    numeric: IntArray  # the places of the columns of numbers and dates
+    mean: FloatArray
+    scale: FloatArray
+    gappy: IntArray  # places among `numeric`
+    levels: dict[int, tuple[str, ...]]  # by the place of a text column
+
     def __init__(self, X: Rows, spread: Spread = map, time: str | None = None) -> None:
-        self._calendar = None if time is None else Calendar(X, time)
-        X = self._calendar.transform(X) if self._calendar else X
-        self._names = [str(name) for name in getattr(X, "columns", range(X.shape[1]))]
+        self.calendar = None if time is None else Calendar(X, time)
+        X = self.calendar.transform(X) if self.calendar else X
+        self.names = tuple(map(str, getattr(X, "columns", range(X.shape[1]))))
         frame = X if isinstance(X, pd.DataFrame) and not _all_numbers(X) else pd.DataFrame()
         text = [i for i, (_, column) in enumerate(frame.items()) if is_text(column)]
-        self._numeric = np.setdiff1d(np.arange(X.shape[1]), text) if text else np.arange(X.shape[1])
-        self._levels = {i: _commonest(frame.iloc[:, i]) for i in text}
+        self.numeric = np.setdiff1d(np.arange(X.shape[1]), text) if text else np.arange(X.shape[1])
+        self.levels = {i: _commonest(frame.iloc[:, i]) for i in text}
 
         step = max(_CHUNK // X.shape[1], 2048)
         chunks = [X[start : start + step] for start in range(0, len(X), step)] if len(X) > step else [X]
         counts, means, squares = np.stack(list(spread(self._moments, chunks)), axis=1)
         known = np.maximum(counts.sum(0), 1)
-        self._mean = (counts * means).sum(0) / known
-        deviation = np.sqrt((squares + counts * (means - self._mean) ** 2).sum(0) / known)
-        varies = deviation > 1e-12 * np.abs(self._mean)  # beyond rounding
-        self._scale = np.divide(1, deviation, out=np.zeros_like(deviation), where=varies)
-        self._gappy = np.flatnonzero(counts.sum(0) < len(X))
+        self.mean = (counts * means).sum(0) / known
+        deviation = np.sqrt((squares + counts * (means - self.mean) ** 2).sum(0) / known)
+        varies = deviation > 1e-12 * np.abs(self.mean)  # beyond rounding
+        self.scale = np.divide(1, deviation, out=np.zeros_like(deviation), where=varies)
+        self.gappy = np.flatnonzero(counts.sum(0) < len(X))
 
-        ends = np.cumsum([len(self._numeric) + len(self._gappy), *map(len, self._levels.values())]).tolist()
-        self._blocks = [slice(*bounds) for bounds in pairwise(ends)]
-        self.width: int = ends[-1]
+    @property
+    def width(self) -> int:
+        return len(self.numeric) + len(self.gappy) + sum(map(len, self.levels.values()))
 
     def transform(self, X: Rows) -> FloatArray:
         """The rows as a float32 matrix of `width` columns."""
-        X = self._calendar.transform(X) if self._calendar else X
+        X = self.calendar.transform(X) if self.calendar else X
         encoded = np.zeros((len(X), self.width), np.float32)
         step = max(2 * _CHUNK // X.shape[1], 16384)
         for start in range(0, len(X), step):
@@ -59,17 +67,20 @@ class Encoder:
         return encoded
 
     def _fill(self, encoded: FloatArray, X: Rows) -> None:
-        values = self._numbers(X) - self._mean
+        values = self._numbers(X) - self.mean
         if not np.isfinite(values.sum()):
             gaps = self._gaps(values)
             values[gaps] = 0
-            encoded[:, len(self._numeric) :][:, : len(self._gappy)] = gaps[:, self._gappy]
-        values *= self._scale
-        np.clip(values, -_FARTHEST, _FARTHEST, out=encoded[:, : len(self._numeric)], casting="unsafe")
-        for (i, levels), block in zip(self._levels.items(), self._blocks, strict=True):
+            encoded[:, len(self.numeric) :][:, : len(self.gappy)] = gaps[:, self.gappy]
+        values *= self.scale
+        np.clip(values, -_FARTHEST, _FARTHEST, out=encoded[:, : len(self.numeric)], casting="unsafe")
+        start = len(self.numeric) + len(self.gappy)
+        for i, levels in self.levels.items():
             codes, keys = coded(pd.DataFrame(X, copy=False).iloc[:, i])
-            places = np.array([levels.get(key, -1) for key in keys])[codes]
-            encoded[:, block] = places[:, None] == np.arange(len(levels))
+            known = {level: place for place, level in enumerate(levels)}
+            places = np.array([known.get(key, -1) for key in keys])[codes]
+            encoded[:, start : start + len(levels)] = places[:, None] == np.arange(len(levels))
+            start += len(levels)
 
     def _moments(self, X: Rows) -> FloatArray:
         """Each numeric column's count of values, their mean, and their squared distance from it."""
@@ -87,17 +98,17 @@ class Encoder:
 
     def _gaps(self, values: FloatArray) -> BoolArray:
         if (infinite := np.isinf(values).any(axis=0)).any():
-            name = self._names[self._numeric[infinite.argmax()]]
+            name = self.names[self.numeric[infinite.argmax()]]
             raise DataError(f'Column "{name}" holds infinity. Replace it with a number or a gap.')
         return np.isnan(values)
 
     def _numbers(self, X: Rows) -> FloatArray:
         if not isinstance(X, pd.DataFrame):
             return X
-        if _all_numbers(X) and not self._levels:
+        if _all_numbers(X) and not self.levels:
             return X.to_numpy(float)
-        values = np.empty((len(X), len(self._numeric)), order="F")
-        for place, i in enumerate(self._numeric):
+        values = np.empty((len(X), len(self.numeric)), order="F")
+        for place, i in enumerate(self.numeric):
             values[:, place] = numbers(X.iloc[:, i])
         return values
 
@@ -123,8 +134,8 @@ def _all_numbers(X: pd.DataFrame) -> bool:
     return all(dtype.kind in "biuf" for dtype in X.dtypes)
 
 
-def _commonest(column: pd.Series) -> dict[str, int]:
+def _commonest(column: pd.Series) -> tuple[str, ...]:
     codes, keys = coded(column)
     counts = dict(zip(keys, np.bincount(codes).tolist(), strict=False))
     kept = sorted(counts, key=lambda key: (-counts[key], key.casefold(), key))[:MAX_CATEGORIES]
-    return {key: place for place, key in enumerate(sorted(kept, key=lambda key: (key.casefold(), key)))}
+    return tuple(sorted(kept, key=lambda key: (key.casefold(), key)))

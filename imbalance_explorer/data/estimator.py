@@ -80,14 +80,11 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31 - 1))
 
-    def _training_rows(self, X: AnyRows, y: ArrayLike, schema: Schema | None = None) -> tuple[Rows, BoolArray]:
-        """Check the settings, type the rows, learn the labels, and mark the positives.
-
-        Rows that a `schema` has typed already are taken as they are, and it types all later ones.
-        """
+    def _training_rows(self, X: AnyRows, y: ArrayLike) -> tuple[Rows, BoolArray]:
+        """Check the settings, type the rows, learn the labels, and mark the positives."""
         self._check_settings()
-        X, self.schema_ = self._checked(X, reset=True), schema
-        if schema is None and not _is_plain(X):
+        X, self.schema_ = self._checked(X, reset=True), None
+        if not _is_plain(X):
             table = typed(as_grid(X if isinstance(X, pd.DataFrame) else pd.DataFrame(X)), "X")
             X, self.schema_ = _features(table, X, _DOUBTS), Schema.of(table)
         if y is None:
@@ -115,7 +112,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     def _new_rows(self, X: AnyRows) -> Rows:
         """Type the rows as the training rows were typed. What does not fit is warned of, and never refused."""
         check_is_fitted(self)
-        X = _unwrapped(X)
+        X = unwrapped(X)
         if self.schema_ and hasattr(self, "feature_names_in_") and _has_names(X):
             return _features(self.schema_.apply(as_grid(X)), X)
         X = self._checked(X, reset=False)
@@ -126,13 +123,13 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         return typed_rows if self.schema_ else typed_rows.to_numpy(float)
 
     def _checked(self, X: AnyRows, reset: bool) -> Rows:
-        X = _unwrapped(X)
+        X = unwrapped(X)
         if isinstance(X, pd.DataFrame) and X.size:  # kept as it is: an array would lose its columns' types
             return validate_data(self, X, reset=reset, skip_check_array=True)
         return validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
 
 
-def _unwrapped(X: AnyRows) -> AnyRows:
+def unwrapped(X: AnyRows) -> AnyRows:
     """A pandas frame for any library's, and a dense array for a sparse one."""
     if isinstance(X, sparse.sparray | sparse.spmatrix):
         check_shape(X.shape[0], X.shape[-1])

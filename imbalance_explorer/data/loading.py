@@ -1,8 +1,6 @@
-"""Load data to learn from, and new rows to score."""
+"""Load data to learn from."""
 
 import os
-import warnings
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
 
@@ -10,16 +8,13 @@ import pandas as pd
 
 from imbalance_explorer.data.choices import Choices, Column, Columns, Guessable, several
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.labelling import label
-from imbalance_explorer.data.reading.files import read_grid, read_table
+from imbalance_explorer.data.reading.files import read_table
 from imbalance_explorer.data.reading.frames import ArrowStream, Frame
-from imbalance_explorer.data.reading.numerals import COMMA, POINT
 from imbalance_explorer.data.samples import SAMPLES, sample_table
-from imbalance_explorer.data.schema import OTHER_UNIT, WRONG_TYPE, Schema
 from imbalance_explorer.data.synthetic import SHAPES, synthetic
-from imbalance_explorer.data.table import Grid, Table
-from imbalance_explorer.errors import DataError, DataWarning, quoted, suggestion
+from imbalance_explorer.data.table import Table
+from imbalance_explorer.errors import DataError, quoted, suggestion
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | Frame
 
@@ -35,6 +30,7 @@ def load(
     encoding: str | None = None,
     decimal: str | None = None,
     date_order: str | None = None,
+    class_names: tuple[str, str] | None = None,
 ) -> Dataset:
     """Load a sample by its name, a file by its path, or a pandas or polars DataFrame.
 
@@ -60,6 +56,8 @@ def load(
         "point" or "comma", for columns whose cells, like 1,234, can be read both ways.
     date_order
         "day_first" or "month_first", for columns whose cells, like 01/02/2024, can be read both ways.
+    class_names
+        What sentences call the positive and the negative class, such as ("default", "repaid").
 
     Returns
     -------
@@ -78,7 +76,10 @@ def load(
     ((214, 9), 29)
     """
     columns = target, several(positive), several(drop), several(keep), groups, time
-    choices = Choices(*columns, encoding, decimal, date_order)
+    names = several(class_names)
+    if names and not (len(names) == 2 and all(isinstance(name, str) and name.strip() for name in names)):
+        raise DataError("class_names is two words or phrases: for the positive class, and for the negative one.")
+    choices = Choices(*columns, encoding, decimal, date_order, (names[0], names[1]) if names else None)
     return label(_table(source, choices), choices)
 
 
@@ -102,52 +103,3 @@ def readable(source: Source) -> Path | bytes | Frame:
     if isinstance(source, bytes | pd.DataFrame | ArrowStream):
         return source
     raise DataError(f"Give a sample's name, a path or a DataFrame, not a {type(source).__name__}.")
-
-
-def new_rows(
-    source: Source, data: Dataset | Schema, choices: Choices | None = None
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Read rows to score. Of the `choices`, it heeds `encoding`, `decimal` and `date_order`.
-
-    Whatever was skipped, guessed, unknown or read as missing is warned of, and listed in the features'
-    `attrs["findings"]`.
-
-    Returns
-    -------
-    All the rows' columns as written, and their features typed like the training rows.
-
-    Raises
-    ------
-    DataError
-        If a row or a column is missing or cannot be read.
-    """
-    schema = data if isinstance(data, Schema) else data.schema
-    choices = choices or Choices()
-    grid = read_grid(readable(source), encoding=choices.encoding, usual_encoding=schema.encoding)
-    table = schema.apply(grid, choices)
-    refuse_unreadable(table.findings)
-    for finding in table.findings:
-        warnings.warn(finding.message, DataWarning, stacklevel=2)
-    index = source.index if isinstance(source, pd.DataFrame) else table.frame.index
-    X = table.frame.set_axis(index)
-    X.attrs = {"findings": table.findings} | ({"dialect": dialect} if (dialect := dialect_of(grid, table)) else {})
-    return grid.cells.set_axis(index), X
-
-
-def refuse_unreadable(findings: Iterable[Finding]) -> None:
-    """Raise `DataError` if a row would go without a score, or a column holds something other than it did."""
-    for finding in findings:
-        if finding.kind == "ragged":
-            fault = finding.message.partition(" and is left out")[0]
-            raise DataError(f"{fault}. Mend it, so that every row gets a score.")
-        if finding.kind in (WRONG_TYPE, OTHER_UNIT):
-            raise DataError(finding.message)
-
-
-def dialect_of(grid: Grid, table: Table) -> dict[str, str]:
-    """The arguments of `to_csv` that keep a file's semicolons or tabs, and its decimal comma."""
-    if grid.delimiter not in (";", "\t"):
-        return {}
-    notations = {form.notation for form in table.forms.values()}
-    commas = COMMA in notations or (grid.delimiter == ";" and POINT not in notations)
-    return {"sep": grid.delimiter, "decimal": "," if commas else "."}

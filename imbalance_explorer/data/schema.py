@@ -17,6 +17,7 @@ from imbalance_explorer.errors import DataError, counted, listed, quoted
 
 # The kinds of finding that mean that a whole column of new rows is of no use to the model.
 ALL_UNKNOWN, WRONG_TYPE, OTHER_UNIT = "all unknown", "wrong type", "other unit"
+UNKNOWN = "unknown"  # the kind where only some rows have values that training never saw
 _CHANCE = 0.001  # unknown values are news when so many would come less often than this
 
 
@@ -87,10 +88,16 @@ class Feature:
         is_respelt = is_new & text.isin(spellings.keys())
         if is_respelt.any():
             text = text.mask(is_respelt, text[is_respelt].map(spellings)).replace("", np.nan)
-        return text, self._unknown(text[is_new & ~is_respelt], text.count())
+        return text, self.unknown(*self.count_unknown(text))
 
-    def _unknown(self, unknown: pd.Series, filled: int) -> Finding | None:
-        count, expected = len(unknown), min(1.0, 1.5 * self.unlisted)
+    def count_unknown(self, text: pd.Series) -> tuple[int, int, list[str]]:
+        """Of typed values: how many training never saw, how many there are, and the commonest unknown ones."""
+        unknown = text[text.notna() & ~text.isin(self.categories)]
+        return len(unknown), int(text.count()), list(unknown.value_counts().index[:3])
+
+    def unknown(self, count: int, filled: int, examples: list[str]) -> Finding | None:
+        """The finding for such counts, unless training leads one to expect them."""
+        expected = min(1.0, 1.5 * self.unlisted)
         if count <= expected * filled:
             return None
         if expected:
@@ -99,10 +106,10 @@ class Feature:
             if bdtrc(count - 1, filled, expected) > _CHANCE:
                 return None
         said = f"Column {quoted(self.name)} has values that training never saw in {count:,} of {counted(filled, 'row')}"
-        new = listed([quoted(value) for value in unknown.value_counts().index[:1000]], 3)
+        new = listed([quoted(value) for value in examples[:3]])
         old = listed([quoted(value) for value in self.categories], 3)
-        message = f"{said}: {new}, where training had {old}. They count as none of the known ones."
-        return Finding(ALL_UNKNOWN if count == filled else "unknown", message, self.name, f"{said}.")
+        message = f"{said}, such as {new}, where training had {old}. They count as none of the known ones."
+        return Finding(ALL_UNKNOWN if count == filled else UNKNOWN, message, self.name, f"{said}.")
 
 
 @dataclass(frozen=True)
@@ -126,7 +133,7 @@ class Schema:
     def of_numbers(cls, count: int) -> Self:
         """The schema of an array of numbers, whose columns are named by their positions."""
         names = tuple(map(str, range(count)))
-        return cls(tuple(Feature(name, Form("number")) for name in names), names)
+        return cls(tuple(Feature(name, Form("number")) for name in names), names, has_header=False)
 
     @property
     def names(self) -> list[str]:
@@ -155,6 +162,16 @@ class Schema:
             if finding:
                 findings.append(finding)
         return replace(table, frame=pd.DataFrame(columns, copy=False), findings=tuple(findings))
+
+    def target_column(self, grid: Grid) -> str | None:
+        """The grid's column of labels, if it has one."""
+        names = list(grid.cells)
+        if self.target not in self.columns:
+            return None
+        if not (grid.has_header or self.has_header):
+            return names[self.columns.index(self.target)] if len(names) == len(self.columns) else None
+        alike = (name for name in names if name not in self.columns and label_key(name) == label_key(self.target))
+        return self.target if self.target in names else next(alike, None)
 
     def matching_columns(self, grid: Grid) -> list[str]:
         """The grid's column for each feature."""

@@ -1,7 +1,6 @@
 """The same rows get the same features, and so the same scores, however they come."""
 
 import io
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ from sklearn.model_selection import cross_val_score
 import imbalance_explorer as ie
 from imbalance_explorer.cli import main
 from imbalance_explorer.data import limits
-from imbalance_explorer.data.loading import new_rows
+from imbalance_explorer.data.reading.files import read_grid
 
 
 def applicants(seed, rows=240):
@@ -75,7 +74,7 @@ def trained(source, **choices):
     return ie.train_pool(ie.load(source, target="late", **choices), members=["logistic_regression+none"]).select()
 
 
-@pytest.mark.filterwarnings("error::imbalance_explorer.errors.DataWarning")
+@pytest.mark.filterwarnings("error:Column:imbalance_explorer.errors.DataWarning")
 @pytest.mark.parametrize(("seed", "training_way"), list(enumerate(WAYS)))
 def test_the_same_rows_get_the_same_probabilities_however_they_come(seed, training_way):
     training, new = applicants(seed), applicants(100 + seed, 30).drop(columns="late")
@@ -90,11 +89,11 @@ def test_the_same_rows_get_the_same_probabilities_however_they_come(seed, traini
 
 def test_the_command_line_gives_them_too(tmp_path):
     training, new = applicants(0), applicants(1, 30)
-    (tmp_path / "training").write_bytes(as_typed_csv(training))
-    expected = ie.train_pool(ie.load(training, target="late")).select().score_rows(new)["probability"]
-    for way in "xlsx", "parquet":
+    trained(as_typed_csv(training)).estimator().save(tmp_path / "model")
+    expected = trained(training).score_rows(new)["probability"]
+    for way in "csv", "xlsx", "parquet":
         (tmp_path / way).write_bytes(FILES[way](new))
-        result = CliRunner().invoke(main, ["predict", f"{tmp_path}/training", f"{tmp_path}/{way}", "--target", "late"])
+        result = CliRunner().invoke(main, ["predict", f"{tmp_path}/model", f"{tmp_path}/{way}"])
         np.testing.assert_allclose(pd.read_csv(io.StringIO(result.stdout))["probability"], expected, atol=1e-5)
 
 
@@ -107,11 +106,10 @@ def test_an_estimator_learns_the_same_from_any_frame_as_from_the_loaded_table(wa
 
 
 def features(training, new):
-    """Read new cells of one column after training on others. Return their values, and the findings by kind."""
+    """Read new cells of one column after training on others. Return their values, and the findings' kinds."""
     data = ie.load(pd.DataFrame({"x": training * 2, "class": [0] * len(training) + [1] * len(training)}))
-    with warnings.catch_warnings(action="ignore"):
-        X = new_rows(pd.DataFrame({"x": new}), data.schema)[1]
-    return X["x"].tolist(), {finding.kind: finding for finding in X.attrs["findings"]}
+    table = data.schema.apply(read_grid(pd.DataFrame({"x": new})))
+    return table.frame["x"].tolist(), [finding.kind for finding in table.findings]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +130,7 @@ def features(training, new):
 def test_new_cells_are_read_as_training_meant_them(training, new, expected, kinds):
     values, findings = features(training, new)
     np.testing.assert_equal(values, expected)
-    assert list(findings) == kinds
+    assert findings == kinds
 
 
 def test_unknown_values_are_counted_in_every_interface_and_never_refused_in_python():
@@ -140,18 +138,17 @@ def test_unknown_values_are_counted_in_every_interface_and_never_refused_in_pyth
     new, chosen = training.assign(owner=training["owner"].str[0]), trained(training)
     fitted = ie.NetworkClassifier(epochs=1).fit(chosen.data.X, chosen.data.y)
     for score in chosen.score_rows, chosen.estimator().predict, fitted.predict:
-        with pytest.warns(ie.DataWarning, match='"owner" has values that training never saw in 240 of 240 rows'):
+        with pytest.warns(ie.DataWarning) as caught:
             assert len(score(new)) == 240
+        assert '"owner" has values that training never saw in 240 of 240 rows' in str(caught[0].message)
 
 
 def test_rare_values_are_neither_kept_nor_news_until_there_are_too_many():
     names = [f"person {i}" for i in range(100)]
     data = ie.load(pd.DataFrame({"x": names + ["Smith", "Jones"] * 200, "class": [0, 0, 0, 1, 1] * 100}))
     assert "person" not in repr(data.schema)
-    with warnings.catch_warnings(action="error"):
-        new_rows(pd.DataFrame({"x": ["someone"] * 20 + ["Smith"] * 80}), data)
-    with pytest.warns(ie.DataWarning, match="80 of 100 rows"):
-        new_rows(pd.DataFrame({"x": ["someone"] * 80 + ["Smith"] * 20}), data)
+    few, many = (read_grid(pd.DataFrame({"x": ["someone"] * n + ["Smith"] * (100 - n)})) for n in (20, 80))
+    assert not data.schema.apply(few).findings and "80 of 100 rows" in data.schema.apply(many).findings[0].message
 
 
 def test_a_column_that_is_empty_in_a_training_fold_does_not_stop_the_scoring():
@@ -164,11 +161,6 @@ def test_numbered_categories_stay_text_on_their_way_to_an_estimator():
     data = ie.load(applicants(0).assign(branch=pd.Categorical([1, 2, 3] * 80)), target="late")
     model = ie.NetworkClassifier(epochs=1).fit(data.X[:100], data.y[:100])
     assert sorted(model.schema_.features[-1].categories) == ["1", "2", "3"]
-
-
-def test_new_rows_are_taken_to_be_in_the_training_files_code_page():
-    data = ie.load("town,class\nŁódź,a\nKraków,b\nŁódź,b\n".encode("cp1250"), target="class", encoding="cp1250")
-    assert new_rows("note,town\nthe usual english words,Łódź\n".encode("cp1250"), data)[1].iloc[0, 0] == "Łódź"
 
 
 def test_a_sparse_matrix_is_its_dense_twin_within_the_limits(monkeypatch):

@@ -12,6 +12,7 @@ from sklearn.svm import LinearSVC
 
 import imbalance_explorer as ie
 from imbalance_explorer.ensembles.fitting import folds, preparing
+from imbalance_explorer.ensembles.fitting.refit import fitted_mix
 from imbalance_explorer.ensembles.growing import grow_scores
 from imbalance_explorer.ensembles.members import members_from
 from imbalance_explorer.ensembles.rules import RULES
@@ -203,12 +204,12 @@ def test_probabilities_are_calibrated_where_resampled_scores_overstate():
 
 
 @pytest.mark.parametrize("rule", ["CD", "auto"])
-def test_new_rows_are_scored_as_the_test_rows_were(pool, credit, rule):
+def test_new_rows_are_scored_alike_by_name_and_by_the_estimator(pool, credit, rule):
     chosen, rows = pool.select(rule, threshold="g_mean"), credit.X.iloc[pool.partition.test.scored]
     scored = chosen.score_rows(rows[rows.columns[::-1]].assign(label="mine"))
-    np.testing.assert_allclose(scored["probability"], chosen.test.probabilities, atol=1e-6)
-    np.testing.assert_array_equal(scored["predicted_label"] == "positive", chosen.test.called)
-    np.testing.assert_array_equal(chosen.estimator().predict(rows), chosen.test.called)
+    np.testing.assert_allclose(scored["probability"], chosen.estimator().predict_proba(rows)[:, 1], atol=1e-6)
+    np.testing.assert_array_equal(scored["predicted_label"] == "positive", chosen.estimator().predict(rows))
+    np.testing.assert_allclose(fitted_mix(pool.partition, chosen.choice.mix).scores(rows), chosen.test.scores)
     assert chosen.score_rows(rows.head(1).assign(purpose="never seen"))["probability"].between(0, 1).all()
 
 

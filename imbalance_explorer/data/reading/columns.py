@@ -11,7 +11,7 @@ from pandas.api import types
 from imbalance_explorer.arrays import BoolArray
 from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.findings import Finding
-from imbalance_explorer.data.reading import categories, clock, dates, numerals
+from imbalance_explorer.data.reading import categories, dates, numerals
 from imbalance_explorer.data.reading.cells import GAP_WORDS, as_text, stripped, without_gaps
 from imbalance_explorer.data.reading.frames import TEXT_COLUMNS, with_plain_type
 from imbalance_explorer.data.table import Form, Grid, Kind, Table
@@ -22,7 +22,7 @@ NOTATIONS = {
     "decimal": {numerals.POINT: "with a decimal point", numerals.COMMA: "with a decimal comma"},
     "date_order": {dates.MONTH_FIRST: "with the month first", dates.DAY_FIRST: "with the day first"},
 }
-_SETTINGS = {"number": "decimal", "date": "date_order"}
+SETTINGS = {"number": "decimal", "date": "date_order"}
 _NUMBER, _DATE, _TIME, _TEXT = Form("number"), Form("date"), Form("time"), Form("text")
 
 
@@ -50,7 +50,7 @@ def typed(grid: Grid, name: str, known: Mapping[str, Form] | None = None, choice
     guesses = dict(chosen)
     for label, column in columns.items():
         if len(column.doubt):
-            setting, before = _SETTINGS[column.form.kind], known.get(label)
+            setting, before = SETTINGS[column.form.kind], known.get(label)
             others = [notation for kind, notation in proven if kind == column.form.kind]
             notation = chosen.get(setting) or (others[0] if len(others) == 1 else None)
             columns[label] = column = _settle(cells[label], column, before, notation, grid.delimiter)
@@ -154,7 +154,7 @@ def _written(cells: pd.Series, text: pd.Series, kind: Kind, known: Form | None, 
     typed_in = _typed_in(cells) if kind == "number" else np.ones(len(cells), bool)
     codes, values = text.where(typed_in).factorize()
     distinct = pd.Series(values, dtype="str")
-    if not known and typed_in.all() and not distinct.str.contains(r"\d").any():
+    if not known and typed_in.all() and not distinct.str.contains("[0-9０-９]").any():
         return None
     readings, unit = _readings(distinct, kind, known)
     fits = {name: values.count() for name, values in readings.items()}
@@ -194,7 +194,7 @@ def _written(cells: pd.Series, text: pd.Series, kind: Kind, known: Form | None, 
 def _readings(distinct: pd.Series, kind: Kind, known: Form | None) -> tuple[dict[str, pd.Series], str]:
     """The values of the cells in each notation, and their unit."""
     if kind == "time":
-        return {"": clock.hours(distinct)}, ""
+        return {"": dates.hours(distinct)}, ""
     if kind == "date":
         return dates.readings(distinct), ""
     if known:
@@ -246,7 +246,7 @@ def _settle(
     column = replace(column, form=replace(column.form, notation=chosen))
     if notation or customary:
         return column
-    setting = _SETTINGS["date" if guess in NOTATIONS["date_order"] else "number"]
+    setting = SETTINGS["date" if guess in NOTATIONS["date_order"] else "number"]
     (other,) = NOTATIONS[setting].keys() - {guess}
     where = f"Column {quoted(name)} can be read in two ways, starting on {doubt.index.name} {doubt.index[0]:,}"
     how = f"and is read {NOTATIONS[setting][guess]}; if that is wrong, set the {setting.replace('_', ' ')} to {other}."

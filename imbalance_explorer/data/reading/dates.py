@@ -1,4 +1,7 @@
-"""Dates as people write them: 2024-01-31, 31.01.2024, 1/31/24 or 31 Jan 2024, perhaps with a time, and months."""
+"""Dates as people write them: 2024-01-31, 31.01.2024, 1/31/24 or 31 Jan 2024, perhaps with a time.
+
+Also months, and times of day or durations: Dec-2011, 02:31:07, 2:31 AM or 1 day, 2:31:07.
+"""
 
 import pandas as pd
 
@@ -25,6 +28,13 @@ _PERIODS = {
     **{rf"Q{quarter}[-/ ]{_YEAR}": rf"\1-{3 * quarter - 2}-01" for quarter in range(1, 5)},
 }
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})"
+_MERIDIEM = r"[AaPp]\.?[Mm]\.?"
+_TIME_PARTS = (
+    r"^(?:(?P<days>-?\d+) days?,? \+?)?(?P<hours>\d{1,4})"
+    r"(?::(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?)?"
+    rf"[ \u202f]?(?P<meridiem>{_MERIDIEM})?$"
+)
+_LOOKS_LIKE_TIME = rf"[-+\d days,]*\d:\d\d.*|\d\d?.?{_MERIDIEM}"
 
 
 def readings(text: pd.Series) -> dict[str, pd.Series]:
@@ -42,6 +52,15 @@ def readings(text: pd.Series) -> dict[str, pd.Series]:
         year_first = text.str.replace(_YEAR_LAST, rf"\3-{month}-{day}", regex=True)
         found[order] = _parse(year_first.where(~year_last | year_first.str.match(r"\d{4}-(?:0?\d|1[0-2])-")))
     return found
+
+
+def hours(text: pd.Series) -> pd.Series:
+    """Read the cells as hours, with NaN where they are no time."""
+    parts = text[text.str.fullmatch(_LOOKS_LIKE_TIME)].str.extract(_TIME_PARTS)
+    days, hour, minutes, seconds = (parts[name].astype(float) for name in ("days", "hours", "minutes", "seconds"))
+    on_dial = hour.where(hour <= 12) % 12 + 12 * parts["meridiem"].str.match("[Pp]")
+    hour = hour.where(parts["meridiem"].isna(), on_dial) + 24 * days.fillna(0)
+    return ((hour * 3600 + minutes.fillna(0) * 60 + seconds.fillna(0)) / 3600).reindex(text.index)
 
 
 def _first_days(text: pd.Series) -> pd.Series:

@@ -18,19 +18,21 @@ CODE_PAGES = {
     "cp1255": "Hebrew",
     "cp1256": "Arabic",
     "cp1257": "Baltic",
-    "cp874": "Thai",
     "cp932": "Japanese",
     "gb18030": "Simplified Chinese",
     "cp949": "Korean",
 }
-# To offer; any of Python's may be given. cp950 is never guessed, since German and French would pass for it.
-ENCODINGS = {"utf-8": "Unicode", "utf-16": "Unicode", **CODE_PAGES, "cp950": "Traditional Chinese"}
+# To offer; any of Python's may be given. The last two are never guessed, since Western words would pass for them.
+ENCODINGS = {"utf-8": "Unicode", "utf-16": "Unicode", **CODE_PAGES, "cp874": "Thai", "cp950": "Traditional Chinese"}
 
 
-def to_utf8(raw: bytes, chosen: str | None, usual: str | None) -> tuple[bytes, str, tuple[Finding, ...]]:
+def to_utf8(
+    raw: bytes, chosen: str | None, usual: str | None, before: int = 0
+) -> tuple[bytes, str, tuple[Finding, ...]]:
     """Return the text, the encoding that it was in, and a finding if that is a guess.
 
     The user may have `chosen` the encoding. `usual` is the training file's, which new rows are likely to share.
+    The file has `before` more lines ahead of these bytes.
     """
     encoding = (
         _codec(chosen)
@@ -41,10 +43,10 @@ def to_utf8(raw: bytes, chosen: str | None, usual: str | None) -> tuple[bytes, s
         if not (encoding == "utf-8" and raw.isascii()):
             raw = raw.decode(encoding).removeprefix("\ufeff").encode()
     except UnicodeError as error:
-        line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        line = before + raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise DataError(f"Line {line:,} is not in {encoding}. Set the encoding, or save the file as UTF-8.") from None
     if (zero := raw.find(b"\0")) >= 0:
-        line = raw.count(b"\n", 0, zero) + 1
+        line = before + raw.count(b"\n", 0, zero) + 1
         raise DataError(f"Line {line:,} holds a zero byte, so the file is damaged or is not text.")
     text = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in raw else raw
     if chosen or encoding == usual or encoding not in CODE_PAGES:

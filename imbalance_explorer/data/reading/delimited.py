@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 import clevercsv
@@ -23,6 +24,12 @@ _MOST_RAGGED = 1000
 
 def read_delimited(text: bytes) -> Grid:
     """Read UTF-8 text into cells, exactly as they are written."""
+    return next(read_blocks(iter([text])))
+
+
+def read_blocks(blocks: Iterator[bytes]) -> Iterator[Grid]:
+    """Read a file that comes in blocks of whole rows. The first settles the dialect and the columns."""
+    text = next(blocks)
     lines = text.count(b"\n")
     check_shape(lines - 1, 1)
     sample = _head(text)
@@ -30,7 +37,7 @@ def read_delimited(text: bytes) -> Grid:
         raise DataError("The file is JSON, XML or a web page. Save the table as CSV.")
     delimiter, quote = _dialect(sample)
     escape = "\\" if re.search(rf'\\"[^{delimiter}"\n]', sample) else None
-    if delimiter == " " or quote == "'" or escape or f'{delimiter} "' in sample:
+    if is_unusual := delimiter == " " or quote == "'" or escape or f'{delimiter} "' in sample:
         text = plain_csv(text, delimiter, quote, escape)
     reader = csv.reader(io.StringIO(_head(text)), delimiter=delimiter)
     head, ends = [], [0]
@@ -53,8 +60,17 @@ def read_delimited(text: bytes) -> Grid:
             findings = (*findings, Finding("row names", message))
     elif layout.skipped and len(names := head[layout.skipped[-1]]) > max(2, width / 3) and all(names):
         _fit_header(names, cells, ends[layout.skipped[-1]] + 1)
-    grid = Grid(cells, findings, "line", delimiter=delimiter)
-    return tidy(grid, header, [ends[i] + 1 for i in layout.skipped])
+    grid = tidy(Grid(cells, findings, "line", delimiter=delimiter), header, [ends[i] + 1 for i in layout.skipped])
+    columns = list(grid.cells)
+    yield grid
+    for text in blocks:
+        if text.strip():
+            plain = plain_csv(text, delimiter, quote, escape) if is_unusual else text
+            grid = tidy(Grid(*parse_rows(plain, delimiter, width, 0, lines), "line", delimiter=delimiter), header)
+            if list(grid.cells) != columns:
+                raise DataError(f"From line {lines + 1:,} on, other unnamed columns are filled. Name every column.")
+            yield grid
+        lines += text.count(b"\n")
 
 
 def _head(text: bytes) -> str:
@@ -80,8 +96,13 @@ def plain_csv(text: bytes, delimiter: str, quote: str = '"', escape: str | None 
     return plain.getvalue().encode()
 
 
-def parse_rows(text: bytes, delimiter: str, width: int, skip: int) -> tuple[pd.DataFrame, tuple[Finding, ...]]:
-    """Split what follows the first `skip` lines into `width` columns of text, indexed by line."""
+def parse_rows(
+    text: bytes, delimiter: str, width: int, skip: int, before: int = 0
+) -> tuple[pd.DataFrame, tuple[Finding, ...]]:
+    """Split what follows the first `skip` lines into `width` columns of text, indexed by line.
+
+    The file has `before` more lines ahead of the text.
+    """
     odd: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -105,7 +126,7 @@ def parse_rows(text: bytes, delimiter: str, width: int, skip: int) -> tuple[pd.D
     if b'"' in text and text.count(b"\n", offset, -1) >= len(heights):
         heights[regular] += sum(cells[name].str.count("\n").to_numpy() for name in names)
         heights[list(odd)] += np.array([row.count("\n") for row in odd.values()], dtype=int)
-    lines = skip + 1 + np.cumsum(heights) - heights
+    lines = before + skip + 1 + np.cumsum(heights) - heights
     cells.index = lines[regular]
 
     padded, ragged = {}, {}

@@ -4,6 +4,8 @@ import csv
 import gzip
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
@@ -25,9 +27,7 @@ from imbalance_explorer.data.reading.workbook import read_workbook
 from imbalance_explorer.data.table import Grid, Table
 from imbalance_explorer.errors import DataError
 
-__all__ = ["Table", "read_grid", "read_table"]
-
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _DAMAGED_ARCHIVE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 
 
@@ -54,17 +54,24 @@ def read_grid(
     if isinstance(source, Path):
         name, source = source.name, _contents(source)
     check_bytes(len(source))
-    try:
+    with faults_named():
         raw, name = unpack(source, name)
         if not raw:
             raise DataError("The file is empty.")
-        if raw.startswith((ZIP, _OLD_EXCEL)):
+        if raw.startswith((ZIP, OLD_EXCEL)):
             return read_workbook(raw)
         if raw.startswith(b"PAR1") and b"\0" in raw[:1000]:
             return _parquet(raw)
         text, encoding, findings = to_utf8(raw, encoding, usual_encoding)
         grid = read_arff(text, name) if is_arff(text) else read_delimited(text)
         return replace(grid, encoding=encoding, findings=(*findings, *grid.findings))
+
+
+@contextmanager
+def faults_named() -> Iterator[None]:
+    """Turn what the formats' libraries raise for a bad file into `DataError`."""
+    try:
+        yield
     except _DAMAGED_ARCHIVE as error:
         raise DataError(f"The file cannot be unpacked, and may be damaged or cut short: {error}.") from None
     except (CalamineError, ParseError) as error:
@@ -83,9 +90,12 @@ def _contents(path: Path) -> bytes:
         raise DataError(f'Cannot read "{path}": {error.strerror}.') from None
 
 
+def parquet_file(source: Path | pa.BufferReader) -> pyarrow.parquet.ParquetFile:
+    return pyarrow.parquet.ParquetFile(source, coerce_int96_timestamp_unit="us")  # nanoseconds wrap round in 2262
+
+
 def _parquet(raw: bytes) -> Grid:
-    # In nanoseconds, a date after 2262 wraps around.
-    file = pyarrow.parquet.ParquetFile(pa.BufferReader(raw), coerce_int96_timestamp_unit="us")
+    file = parquet_file(pa.BufferReader(raw))
     metadata = file.metadata
     check_shape(metadata.num_rows, metadata.num_columns)
     size = sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups))

@@ -25,6 +25,7 @@ _SHORT_UNITS = (
     r"|USD|EUR|GBP|CHF|JPY|RUB|PLN|INR|CNY|CAD|AUD|kr|[а-я]+"
 )
 _WORD_UNITS = r".*[/²³°%$€£¥₽₹].*|[A-Za-z][a-z]{3,}"
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，＋－％", "0123456789.,+-%")
 _EITHER_WAY = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 
 LOOKS_NUMERIC = rf"[-+−(]?{_CURRENCY}? ?[-+−]?[.,]?\d[\d.,'’\s]*{_EXPONENT}\)? ?(?:{_UNIT})?|[+-]?(?i:inf|infinity)"
@@ -57,6 +58,8 @@ def strip_unit(text: pd.Series) -> tuple[pd.Series, str]:
 
     A percentage becomes the fraction that a spreadsheet holds for it.
     """
+    if text.str.contains("[％-９]").any():
+        text = text.str.translate(_FULL_WIDTH)
     text = text.str.replace("−", "-").str.replace("[\xa0\u202f\u2009]", " ", regex=True)
     text = text.str.replace(r"^\((.*[0-9].*)\)$", r"-\1", regex=True)  # accountants' negatives
     before, after = rf"^([+-]?)({_CURRENCY}) ?([-0-9.,' ]+)$", rf"^([-+0-9.,' ]*[0-9]) ?({_UNIT})$"

@@ -3,12 +3,18 @@
 import pandas as pd
 import pytest
 
-from imbalance_explorer.data.loading import load, new_rows
-from imbalance_explorer.errors import DataError, DataWarning
+from imbalance_explorer.data.loading import load
+from imbalance_explorer.errors import DataError
+from imbalance_explorer.model.scoring.new_rows import NewRows
 
 DATA = load(
     b"id;price;doors;day;class\n1;1.200,5;2;31/01/2024;no\n2;3,5;5more;01/02/2024;yes\n3;7;5more;05/02/2024;no\n"
 )
+
+
+def new_rows(source, data):
+    ((grid, table),) = NewRows(source, data.schema).read()
+    return grid.cells, table.frame
 
 
 def test_one_row_follows_the_training_file_and_is_kept_as_written():
@@ -24,12 +30,12 @@ def test_the_new_files_own_evidence_comes_first():
     assert X["day"].dt.month.tolist() == [2, 12]
 
 
-def test_a_frame_keeps_its_index_and_its_empty_rows():
+def test_a_frame_keeps_its_empty_rows():
     frame = pd.DataFrame({"price": [1.5, None], "doors": [2, None], "day": None}, index=["a", "b"])
     written, X = new_rows(frame, DATA)
-    pd.testing.assert_frame_equal(written, frame)
+    pd.testing.assert_frame_equal(written.set_axis(frame.index), frame)
     pd.testing.assert_series_equal(X.dtypes, DATA.X.dtypes)
-    assert X.loc["a", "doors"] == "2" and X.loc["b"].isna().all()
+    assert X.loc[0, "doors"] == "2" and X.loc[1].isna().all()
 
 
 @pytest.mark.parametrize("name", ["german_credit", "breast_cancer_prognosis", "car"])
@@ -45,10 +51,10 @@ def test_without_a_header_positions_allow_for_the_absent_target():
     assert new_rows(b"3.5,8\n", data)[1].to_dict("list") == {"column_1": [3.5], "column_2": [8]}
 
 
-def test_a_stray_word_is_warned_of():
-    with pytest.warns(DataWarning, match='line 3 \\("free"\\)'):
-        _, X = new_rows(b"price,doors,day\n1.5,2,\nfree,4,\n", DATA)
-    assert X["price"].isna().tolist() == [False, True]
+def test_a_stray_word_is_named():
+    rows = NewRows(b"price,doors,day\n1.5,2,\nfree,2,\n", DATA.schema)
+    assert next(rows.read())[1].frame["price"].isna().tolist() == [False, True]
+    assert 'line 3 ("free")' in rows.findings[0].message
 
 
 @pytest.mark.parametrize(
@@ -63,3 +69,8 @@ def test_a_stray_word_is_warned_of():
 def test_rows_that_cannot_be_scored_are_refused(content, cause):
     with pytest.raises(DataError, match=cause):
         new_rows(content, DATA)
+
+
+def test_new_rows_are_taken_to_be_in_the_training_files_code_page():
+    data = load("town,class\nŁódź,a\nKraków,b\nŁódź,b\n".encode("cp1250"), target="class", encoding="cp1250")
+    assert new_rows("note,town\nthe usual english words,Łódź\n".encode("cp1250"), data)[1].iloc[0, 0] == "Łódź"

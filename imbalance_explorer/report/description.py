@@ -4,11 +4,11 @@ import pandas as pd
 
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.table import Kind
-from imbalance_explorer.errors import listed, quoted
+from imbalance_explorer.errors import DataError, listed, quoted
+from imbalance_explorer.validation.partition import Partition
 
 
-def as_json(data: Dataset, validation: str) -> dict[str, object]:
-    """`validation` is the sentence that says how a model of this data is tested."""
+def as_json(data: Dataset) -> dict[str, object]:
     return {
         "name": data.name,
         "encoding": data.table.encoding,
@@ -24,16 +24,23 @@ def as_json(data: Dataset, validation: str) -> dict[str, object]:
         "time": data.time_column,
         "time_guessed": "time" in data.guessed,
         "leaks": data.leaks,
-        "validation": validation,
+        "validation": _validation(data),
         "left_out": data.left_out,
         "columns": [_column(column, data.table.forms[name].kind) for name, column in data.X.items()],
         "findings": [{"kind": f.kind, "column": f.column, "message": f.message} for f in data.findings],
     }
 
 
-def as_text(data: Dataset, validation: str) -> str:
+def as_text(data: Dataset) -> str:
     facts = data.summary() | ({"Encoding": data.table.encoding} if data.table.encoding else {})
-    lines = [data.name, *(f"  {caption:<9} {fact}" for caption, fact in facts.items()), "", validation, "", "Columns"]
+    lines = [
+        data.name,
+        *(f"  {caption:<9} {fact}" for caption, fact in facts.items()),
+        "",
+        _validation(data),
+        "",
+        "Columns",
+    ]
     width = max(len(quoted(name)) for name in data.X)
     for name, column in data.X.items():
         kind = data.table.forms[name].kind
@@ -46,6 +53,14 @@ def as_text(data: Dataset, validation: str) -> str:
         lines.append(f"  {quoted(name):<{width}}  {kind:<6}  {values}{missing}")
     lines += ["", "Findings", *(f"  {finding}" for finding in data.findings or ["None."])]
     return "\n".join(lines)
+
+
+def _validation(data: Dataset) -> str:
+    """How a model of this data is tested, or why none can be."""
+    try:
+        return Partition.of(data, 3, 0.25, 0).how()
+    except DataError as error:
+        return str(error)
 
 
 def _column(column: pd.Series, kind: Kind) -> dict[str, object]:
