@@ -31,11 +31,14 @@ def grown(recipe, X, y, rounds):
     return lambda new: run.booster().scores(step.transform(new))
 
 
-@pytest.mark.parametrize("leaves", [2, 7, 12])
-def test_without_chance_it_equals_lightgbm(leaves):
-    coarse, labels = X[:3000].round(1), y[:3000]
-    every_row = Recipe(leaves, 0.1, 10.0, 1.0, 1.0, row_share=1e6, most_chance=1.0)
-    settings = {"reg_lambda": 10, "min_child_weight": 1, "min_child_samples": 0, "min_data_in_bin": 1}
+@pytest.mark.parametrize("leaves, l2", [(2, 10.0), (7, 10.0), (12, 0.0), (30, 0.0)])
+def test_without_chance_it_equals_lightgbm(leaves, l2):
+    # Even classes, so that no step is long enough to be clipped. Large trees take no penalty, since
+    # LightGBM gives up on a column wherever the penalty has once outweighed its gain.
+    coarse, labels = make_classification(3000, 11, n_informative=6, flip_y=0.2, random_state=0)
+    coarse, labels = coarse.round(1).astype(np.float32), labels == 1
+    every_row = Recipe(leaves, 0.1, l2, 4.9, 1.0, row_share=1e6, most_chance=1.0)
+    settings = {"reg_lambda": l2, "min_child_weight": 4.9, "min_child_samples": 0, "min_data_in_bin": 1}
     twin = LGBMClassifier(n_estimators=8, num_leaves=leaves, n_jobs=1, verbose=-1, **settings).fit(coarse, labels)
     np.testing.assert_allclose(grown(every_row, coarse, labels, 8)(coarse), twin.predict_proba(coarse)[:, 1], atol=1e-3)
 
