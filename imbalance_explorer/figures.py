@@ -75,7 +75,7 @@ def plane(pool: Pool, chosen: Ensemble | None = None) -> list[Any]:
 
 def rules(pool: Pool, chosen: Ensemble | None = None, t: float = 0.4, size: int | None = None) -> list[Any]:
     """The selection rules side by side, on the validation rows."""
-    return [rules_table(Summary(pool).table(chosen, t, size, "validation"), "validation", pool)]
+    return [rules_table(Summary(pool), chosen, t, size, "validation")]
 
 
 def scores(card: Scorecard) -> list[Any]:

@@ -1,6 +1,7 @@
 """Driving the app in Chromium, for the tests and the benchmarks."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -63,6 +64,15 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         yield browser
         browser.close()
+
+
+def logged_errors(server):
+    """The exceptions in a server's log. Panel logs one for each message on its way to a tab that has closed."""
+    return [
+        line
+        for line in re.findall(r"^[\w.]+(?:Error|Exception)\b.*", server.log.read_text(), re.M)
+        if "ClosedError" not in line
+    ]
 
 
 class Relay:
@@ -145,7 +155,7 @@ class Tab:
     def tick(self, label, option):
         """Choose in a list of several, and close it."""
         self.choose(label, option)
-        self.page.keyboard.press("Escape")
+        self.page.mouse.click(1100, 30)
         expect(self.page.get_by_role("menuitem")).to_have_count(0)
 
     def never_sees(self, text):

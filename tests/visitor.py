@@ -87,20 +87,21 @@ async def a_class(url, size, frames):
 
 
 async def a_queue(url):
-    """A visitor waits behind a large pool, whose tab then closes. Also gives the seconds until they move up."""
+    """A visitor waits behind another's pool, whose tab then closes. Also gives the seconds until they move up."""
 
     def said(words):
         return lambda visitor: any(words in text for text in visitor.texts)
 
-    first = await Visitor().arrive(f"{url}?page=ensembles&data.source=credit_card_default&ensembles.folds=5")
+    large = f"{url}?page=ensembles&data.source=credit_card_default&ensembles.preset=paper"
+    first = await Visitor().arrive(f"{large}&ensembles.folds=10")
     await first.until(said("Trained"))
-    second = await Visitor().arrive(f"{url}?page=ensembles&data.source=glass")
+    second = await Visitor().arrive(f'{large}&ensembles.learners=["logistic_regression"]&ensembles.samplings=["none"]')
     await second.until(said("Queued"))
     second.texts.clear()
     closed = time.perf_counter()
     await first.leave()
-    await second.until(said("Trained"))
+    await second.until(lambda visitor: said("Train")(visitor) or said("Your ensemble")(visitor))
     waited = time.perf_counter() - closed
-    await second.until(said("Your ensemble of 10"))
+    await second.until(said("Your ensemble of 1"))
     await second.leave()
     return second, waited

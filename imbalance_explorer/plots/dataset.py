@@ -12,9 +12,9 @@ from imbalance_explorer.plots.style import NEGATIVE, POSITIVE
 _BINS, _DRAWN, _FEATURES = 24, 10_000, 200
 
 
-def counts_text(positives: int, negatives: int) -> str:
+def counts_text(positives: int, negatives: int, names: tuple[str, str] = ("positive", "negative")) -> str:
     ratio = f"1 : {negatives / positives:.3g}" if negatives >= positives else f"{positives / negatives:.3g} : 1"
-    return f"{positives:,} positive, {negatives:,} negative " + f"({ratio})".replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{positives:,} {names[0]}, {negatives:,} {names[1]} " + f"({ratio})".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def balance(data: Dataset) -> Markup:
@@ -34,9 +34,12 @@ def balance(data: Dataset) -> Markup:
     )
 
 
-def preview(frame: pd.DataFrame) -> Markup:
+def preview(frame: pd.DataFrame, longest: int = 40) -> Markup:
+    def shorten(cell: str) -> str:
+        return cell if len(cell) <= longest else f"{cell[: longest - 1]}…"
+
     def text(value: object) -> str:
-        return "" if pd.isna(value) else f"{value:.10g}" if isinstance(value, float) else str(value)[:40]
+        return "" if pd.isna(value) else f"{value:.10g}" if isinstance(value, float) else shorten(str(value))
 
     head = frame.iloc[:8, :_FEATURES].astype(object).map(text)
     return table(head.set_axis(range(1, len(head) + 1)), "Row")

@@ -3,9 +3,8 @@
 `tag` is the one way in: it escapes everything that is not already `Markup`, so users' text stays text.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from importlib.resources import files
-from typing import Any
 
 import pandas as pd
 from markupsafe import Markup, escape
@@ -16,11 +15,11 @@ from imbalance_explorer.plots.style import NEGATIVE, POSITIVE
 CSS = files(__package__).joinpath("markup.css").read_text("utf-8")
 
 
-def joined(*children: Any) -> Markup:
+def joined(*children: object) -> Markup:
     return Markup("".join(map(escape, children)))
 
 
-def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
+def tag(name: str, /, *children: object, **attributes: object) -> Markup:
     """`tag("p.muted", text)` is a paragraph of the class muted."""
     name, *classes = name.split(".")
     attributes |= {"class": " ".join(classes)} if classes else {}
@@ -29,8 +28,15 @@ def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
     return Markup(f"<{name}{listed}>{joined(*children)}{closing}")
 
 
-def bullets(items: Iterable[Any]) -> Markup:
+def bullets(items: Iterable[object]) -> Markup:
     return tag("ul", *(tag("li", item) for item in items))
+
+
+def toggles(labels: Mapping[str, str], pressed: str | None) -> Markup:
+    """Buttons by value, of which one may be pressed."""
+    return joined(
+        *(tag("button", text, value=key, aria_pressed=str(key == pressed).lower()) for key, text in labels.items())
+    )
 
 
 def note(text: str, fault: bool = False) -> Markup:
@@ -42,20 +48,22 @@ def note(text: str, fault: bool = False) -> Markup:
     )
 
 
-def table(frame: pd.DataFrame, corner: str = "", marked: object = None) -> Markup:
-    """The row `marked` and the cells that end in a star stand out. Intervals in brackets are set small."""
+def table(frame: pd.DataFrame, corner: str = "", marked: Container[object] = ()) -> Markup:
+    """The rows `marked` and the cells that end in a star stand out. Intervals in brackets are set small."""
 
-    def cell(value: Any) -> Markup:
+    def cell(value: object) -> Markup:
         if isinstance(value, Markup):
             return tag("td", value)
         text = str(value)
         figure, bracket, interval = text.partition(" (")
-        parts = (figure, " ", tag("small", bracket.strip(), interval)) if "–" in interval else (text,)
+        parts = (
+            (figure, " ", tag("small", bracket.strip(), interval)) if "–" in interval or " to " in interval else (text,)
+        )
         return tag("td.marked" if text.endswith(" *") else "td", *parts)
 
     head = tag("tr", *(tag("th", name, scope="col") for name in (corner, *frame.columns)))
     rows = (
-        tag("tr.marked" if name == marked else "tr", tag("th", name, scope="row"), *map(cell, values))
+        tag("tr.marked" if name in marked else "tr", tag("th", name, scope="row"), *map(cell, values))
         for name, *values in frame.itertuples(name=None)
     )
     return tag("div.scroll", tag("table", tag("thead", head), tag("tbody", *rows)))
@@ -68,8 +76,8 @@ def keys(entries: Mapping[str, str], dashes: Mapping[str, str] | None = None) ->
     return joined(*(tag("span.key", tag("i", style=style), label) for label, style in styles.items()))
 
 
-def confusion_matrix(counts: IntArray, title: str) -> Markup:
-    """Each cell is shaded by its share of its true class."""
+def confusion_matrix(counts: IntArray, title: str, names: tuple[str, str] | None = None) -> Markup:
+    """Each cell is shaded by its share of its true class. With the classes' `names`, it speaks of flags."""
     tp, fp, fn, tn = map(int, counts)
 
     def row(label: str, colour: str, cells: Mapping[str, int]) -> Markup:
@@ -77,9 +85,11 @@ def confusion_matrix(counts: IntArray, title: str) -> Markup:
         pairs = zip(cells.items(), shades, strict=True)
         return tag("tr", tag("th", label), *(tag("td", f"{n:,}", style=s, title=name) for (name, n), s in pairs))
 
+    called = ("Flagged", "Not flagged") if names else ("Called positive", "Called negative")
+    positive, negative = names or ("Positive", "Negative")
     return tag(
         "table.confusion",
-        tag("tr", tag("th", title), tag("th", "Called positive"), tag("th", "Called negative")),
-        row("Positive", POSITIVE, {"Found (TP)": tp, "Missed (FN)": fn}),
-        row("Negative", NEGATIVE, {"False alarms (FP)": fp, "Cleared (TN)": tn}),
+        tag("tr", tag("th", title), *(tag("th", heading) for heading in called)),
+        row(positive, POSITIVE, {"Found (TP)": tp, "Missed (FN)": fn}),
+        row(negative, NEGATIVE, {"False alarms (FP)": fp, "Cleared (TN)": tn}),
     )

@@ -6,12 +6,13 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 from bokeh.events import DoubleTap, Tap
-from bokeh.models import BoxAnnotation, ColumnDataSource, CustomJS, HoverTool, Range1d, Text
+from bokeh.models import BoxAnnotation, ColumnDataSource, CustomJS, HoverTool, LinearInterpolator, Range1d, Text
+from bokeh.transform import transform
 from markupsafe import Markup
 
 from imbalance_explorer.arrays import FloatArray
-from imbalance_explorer.model.ensemble import Ensemble
-from imbalance_explorer.model.pool import Pool
+from imbalance_explorer.ensembles.scores import PoolScores
+from imbalance_explorer.ensembles.selection import Selection
 from imbalance_explorer.plots.markup import joined, keys, note, table, tag
 from imbalance_explorer.plots.style import MARK, NEUTRAL, POSITIVE, new_figure
 
@@ -34,7 +35,7 @@ _SAME_PLACE = 3  # decimals
 class ParetoPlane:
     """Choosing a member sets `members.tags` to its name and a running count. Where points overlap, a list opens."""
 
-    def __init__(self, pool: Pool | None = None, chosen: Ensemble | None = None) -> None:
+    def __init__(self, pool: PoolScores | None = None, chosen: Selection | None = None) -> None:
         self.members = ColumnDataSource(name="members")
         self.picked, self.own, self._front = (
             ColumnDataSource({"fnr": [], "fpr": []}, name=name) for name in ("picked", "own", "front")
@@ -68,10 +69,10 @@ class ParetoPlane:
         words = {"x": "fnr", "y": "fpr", "text": "text", "text_font_size": "11px"}  # their colour is the theme's
         plot.add_glyph(self._labels, Text(**words, text_align="center"))
         plot.add_glyph(self._crowds, Text(**words, x_offset=9, y_offset=-4))
-        axes = "fnr", "fpr"
+        axes, thickness = ("fnr", "fpr"), transform("weight", LinearInterpolator(x=[0, 0.35, 1], y=[1, 4, 4]))
         plot.line(*axes, source=self._front, color=NEUTRAL, line_width=1.5)
         points = plot.scatter(*axes, source=self.members, marker="marker", color="colour", size="size", alpha="alpha")
-        plot.scatter(*axes, source=self.picked, size=17, fill_color=None, line_color=MARK, line_width=2)
+        plot.scatter(*axes, source=self.picked, size=19, fill_color=None, line_color=MARK, line_width=thickness)
         plot.scatter(*axes, source=self.own, marker="star", size=22, color=POSITIVE, line_color="white")
         plot.add_layout(self.box)
         plot.add_tools(HoverTool(renderers=[points], tooltips=_TIP, limit=3, visible=False))
@@ -81,14 +82,14 @@ class ParetoPlane:
 
     def legend(self) -> Markup:
         marks = {family: (colour, sign) for family, (colour, _, sign) in _looks(self._table["family"]).items()}
-        marks |= {"In the ensemble": (MARK, "◯"), "The ensemble": (POSITIVE, "★")}
+        marks |= {"In the ensemble, thicker by weight": (MARK, "◯"), "The ensemble": (POSITIVE, "★")}
         signs = (
             tag("span.key", tag("b", sign, style=f"color:{colour}", aria_hidden="true"), " ", label)
             for label, (colour, sign) in marks.items()
         )
         return joined(*signs, keys({}, {"Pareto front": "solid", "Equal G-mean": "dotted"}))
 
-    def show_pool(self, pool: Pool | None) -> None:
+    def show_pool(self, pool: PoolScores | None) -> None:
         rows = self._table = self._table[:0] if pool is None else pool.table
         looks, on_front = list(map(_looks(rows["family"]).__getitem__, rows["family"])), rows["on_front"].to_numpy(bool)
         self.members.data = {name: rows[name].tolist() for name in ("label", "family", "fnr", "fpr", "g_mean")} | {
@@ -103,9 +104,10 @@ class ParetoPlane:
         self._crowds.data = counts[["fnr", "fpr"]].to_dict("list") | {"text": [f"×{n}" for n in counts["count"]]}
         self._frame()
 
-    def show_choice(self, chosen: Ensemble | None) -> None:
+    def show_choice(self, chosen: Selection | None) -> None:
         names = chosen.members if chosen else []
-        self.picked.data = self._table.loc[names, ["fnr", "fpr"]].to_dict("list") | {"name": names}
+        places = self._table.loc[names, ["fnr", "fpr"]].to_dict("list")
+        self.picked.data = places | {"name": names, "weight": chosen.weights.tolist() if chosen else []}
         self.own.data = {name: [chosen.validation[name]] if chosen else [] for name in ("fnr", "fpr")}
         self._frame()
 
@@ -138,14 +140,18 @@ def _looks(families: pd.Series) -> dict[str, tuple[str, str, str]]:
     return known | dict(zip(sorted(present - known.keys()), cycle(_SPARE_LOOKS)))
 
 
-def member_table(pool: Pool) -> Markup:
-    """A checkbox for each member, the best first."""
-    rows = pool.table.sort_values("g_mean", ascending=False, kind="stable")
+def member_table(pool: PoolScores, chosen: Selection | None = None) -> Markup:
+    """A checkbox for each member, with its weight in `chosen`. Auto's own come first, and then the best."""
+    rows = pool.table.assign(auto=pool.weighing.weights if pool.scored else [])
+    rows = rows.sort_values(["auto", "g_mean"], ascending=False, kind="stable")
     boxes = [tag("label", tag("input", type="checkbox", value=name), label) for name, label in rows["label"].items()]
-    figures = rows[["fnr", "fpr", "g_mean"]].map("{:.3f}".format).set_axis(["FNR", "FPR", "G‑mean"], axis=1)
-    shown = figures.assign(Front=np.where(rows["on_front"], "yes", ""))
+    weights = {} if chosen is None else chosen.weights.map("{:.0%}".format)
+    shown = rows[["fnr", "fpr", "g_mean"]].map("{:.3f}".format).set_axis(["FNR", "FPR", "G‑mean"], axis=1)
+    cells = [tag("span", weights.get(name, ""), data_weight=name) for name in rows.index]
+    shown.insert(0, "Weight", pd.Series(cells, rows.index, object))
+    shown["Front"] = np.where(rows["on_front"], "yes", "")
     return table(shown.set_axis(pd.Index(boxes, dtype=object)), "Member, out-of-fold")
 
 
-def cut_short(pool: Pool | None) -> Markup:
+def cut_short(pool: PoolScores | None) -> Markup:
     return note("" if not pool or pool.is_complete else f"Only {pool.finished} of {pool.planned} members were trained.")

@@ -1,6 +1,6 @@
 """One HTML file that opens with no Python and no network.
 
-It holds scores, labels and column names, and never a feature's value or a row's identity.
+It holds scores, labels, column names and summaries of columns, and never one row's features or its identity.
 """
 
 import platform
@@ -8,17 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from importlib.resources import files
-from typing import Any
 
 import bokeh
 from bokeh.document import Document
 from bokeh.layouts import row
-from bokeh.models import Plot
+from bokeh.models import LayoutDOM, Plot
 from jinja2 import Environment
 from markupsafe import Markup
 
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.ensembles.rules import RULES
 from imbalance_explorer.ensembles.summary import Summary
 from imbalance_explorer.metrics.scorecard import Scorecard
 from imbalance_explorer.model.ensemble import Ensemble
@@ -26,17 +24,20 @@ from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
 from imbalance_explorer.plots.dataset import balance
+from imbalance_explorer.plots.decision.drivers import Drivers
+from imbalance_explorer.plots.decision.segments import periods, segments
+from imbalance_explorer.plots.decision.worth import gains_table
 from imbalance_explorer.plots.findings import in_order
 from imbalance_explorer.plots.markup import CSS, bullets, joined, tag
-from imbalance_explorer.plots.plane import ParetoPlane, cut_short
-from imbalance_explorer.plots.scorecard import FURTHER, MAIN, ScoreCurves, in_words, matrix_and_tiles, rules_table
+from imbalance_explorer.plots.plane import ParetoPlane
+from imbalance_explorer.plots.scorecard import ScoreCurves, in_words, matrix_and_tiles, rules_table
 from imbalance_explorer.plots.training import Curves, confusion_matrices
-from imbalance_explorer.report.picker import picker_controls, picker_data
+from imbalance_explorer.report.picker import Picker
+from imbalance_explorer.report.summary import summary_page
 from imbalance_explorer.studies.error_experiment import ErrorExperiment
 from imbalance_explorer.studies.live import Reading
 from imbalance_explorer.studies.study import Study
 from imbalance_explorer.studies.sweeps import Sweep
-from imbalance_explorer.validation.partition import Part
 
 _PACKAGES = ("imbalance-explorer", "numpy", "numba", "pandas", "scikit-learn", "imbalanced-learn", "bokeh")
 
@@ -55,6 +56,8 @@ class Contents:
     chosen: Ensemble | None = None
     t: float = 0.4
     size: int | None = None
+    drivers: Drivers | None = None  # of `chosen`, if they are known already
+    segment: str = ""
     sweep: Sweep | None = None
     study: Study | None = None
 
@@ -63,11 +66,12 @@ def report_html(contents: Contents) -> str:
     writer = _Writer(contents)
     title = f"Imbalance Explorer: {contents.data.name}"
     sections = (
-        writer.result,
+        writer.summary,
+        writer.ensembles,
+        writer.details,
         writer.data,
         writer.training,
         writer.error_ratio,
-        writer.ensembles,
         writer.studies,
         writer.repeat,
     )
@@ -91,26 +95,32 @@ def report_html(contents: Contents) -> str:
 class _Writer:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
-        self.items: list[Any] = []
-        self.picker: dict[str, Any] | None = None
+        self._summary = Summary(contents.pool) if contents.pool and contents.pool.scored else None
+        self.items: list[dict[str, object]] = []
+        self.picker: dict[str, object] | None = None
 
-    def result(self) -> Iterator[Markup]:
-        if (chosen := self._contents.chosen) is None:
+    def summary(self) -> Iterator[Markup]:
+        contents = self._contents
+        if (chosen := contents.chosen) is None or self._summary is None:
             yield from self._networks_in_words()
             return
-        card = chosen.validation if chosen.test is None else chosen.test
-        rows = "rows, by cross-validation" if chosen.test is None else "test rows that were set aside before training"
-        how = f"by the rule {RULES[chosen.rule].label}" if chosen.rule else "by name"
-        yield tag("p.lead", in_words(card))
-        yield tag(
-            "p",
-            f"Measured on {len(card.y):,} {rows}; the ranges are 95% intervals. The classifier is the mean of "
-            f"{len(chosen.members)} members, chosen {how}, with its threshold at {chosen.threshold:.3f}.",
-        )
-        yield cut_short(self._contents.pool)
-        yield tag("div", matrix_and_tiles(card, "Rows", (*MAIN, *FURTHER)), id="headline")
+        card, drivers = chosen.test or chosen.validation, contents.drivers or Drivers.of(chosen)
+        yield tag("section", summary_page(contents.data, self._summary, chosen, card, drivers), id="summary")
+
+    def details(self) -> Iterator[Markup]:
+        if (chosen := self._contents.chosen) is None:
+            return
+        card, column = chosen.test or chosen.validation, self._contents.segment
+        yield tag("h2", "The ensemble in detail")
+        members = "; ".join(f"{s.member.label} ({w:.0%})" for s, w in zip(chosen.chosen, chosen.weights, strict=True))
+        yield tag("p.muted", f"{card.how} Members: {members}.")
+        yield tag("div", matrix_and_tiles(card), id="headline")
         yield self._linked(ScoreCurves(card).figures)
-        yield tag("p.muted", "Members: ", "; ".join(scored.member.label for scored in chosen.chosen), ".")
+        yield tag("details", tag("summary", "What reviewing the top rows finds"), gains_table(card))
+        if card.is_dated:
+            yield periods(card)
+        if column in self._contents.data.frame:
+            yield segments(card, column)
 
     def data(self) -> Iterator[Markup]:
         data = self._contents.data
@@ -154,22 +164,20 @@ class _Writer:
 
     def ensembles(self) -> Iterator[Markup]:
         contents = self._contents
-        if not (pool := contents.pool) or not pool.scored:
+        if (summary := self._summary) is None:
             return
-        plane = ParetoPlane(pool, contents.chosen)
+        plane, picked = ParetoPlane(summary.pool, contents.chosen), (contents.chosen, contents.t, contents.size)
         plane.show_box(contents.t)
-        self.picker = picker_data(pool, contents.chosen, contents.t, contents.size)
+        picker = Picker(summary, *picked)
+        self.picker = picker.data()
         yield tag("h2", "The Pareto plane")
-        yield tag(
-            "p",
-            "Each point is a classifier; the lower left is best. Click one to add it to the ensemble or take it out. "
-            "Figures picked and scored on the same rows flatter a little; the tables below do not.",
-        )
-        yield self._row([joined(self._placed(plane.figure), plane.legend()), picker_controls(pool, self.picker)], 420)
-        summary = Summary(pool)
-        parts: tuple[Part, ...] = ("validation", "test")
-        for part in parts[: len(self.picker["parts"])]:
-            yield rules_table(summary.table(contents.chosen, contents.t, contents.size, part), part, pool)
+        yield tag("p", "Each point is a classifier; the lower left is best. Click one to add it or take it out.")
+        yield self._row([joined(self._placed(plane.figure), plane.legend()), picker.controls()], 420)
+        validated = rules_table(summary, *picked, "validation")
+        if len(summary.pool.partition.test.scored):
+            yield rules_table(summary, *picked, "test")
+            validated = tag("details", tag("summary", "On the validation rows, which chose them"), validated)
+        yield validated
 
     def studies(self) -> Iterator[Markup]:
         if sweep := self._contents.sweep:
@@ -208,17 +216,17 @@ class _Writer:
             "No ensemble was chosen." + " These are the networks' validation figures." * bool(contents.readings),
         )
 
-    def _captioned(self, figures: Iterable[tuple[Any, str]]) -> Markup:
+    def _captioned(self, figures: Iterable[tuple[Plot, str]]) -> Markup:
         return self._row((joined(self._placed(figure), tag("p.muted", caption)) for figure, caption in figures), 420)
 
-    def _linked(self, figures: list[Any]) -> Markup:
+    def _linked(self, figures: list[Plot]) -> Markup:
         """Figures that share their data must be placed as one."""
         return self._row([row(figures, sizing_mode="stretch_width")], 900)
 
-    def _row(self, cells: Iterable[Any], least: int) -> Markup:
+    def _row(self, cells: Iterable[Markup | LayoutDOM], least: int) -> Markup:
         return tag("div.row", *(tag("div", self._placed(cell)) for cell in cells), style=f"--least:{least}px")
 
-    def _placed(self, cell: Any) -> Markup:
+    def _placed(self, cell: Markup | LayoutDOM) -> Markup:
         if isinstance(cell, Markup):
             return cell
         for plot in cell.select({"type": Plot}):

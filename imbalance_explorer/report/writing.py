@@ -13,6 +13,7 @@ from imbalance_explorer.report.document import Contents, report_html
 from imbalance_explorer.studies.study import Study
 from imbalance_explorer.workflow.fields import check
 from imbalance_explorer.workflow.lessons import ErrorRatioRecipe, TrainRecipe
+from imbalance_explorer.workflow.recipe import ViewRecipe
 from imbalance_explorer.workflow.running import prepare, trained_pool
 from imbalance_explorer.workflow.settings_file import PathLike, read_settings, to_json
 
@@ -28,7 +29,8 @@ def write_report(
 ) -> Path:
     """Train the pool on `data`, and write one HTML file that opens offline.
 
-    `settings` is a file saved from the app. `study` adds a comparison. `options`, such as `target`, go to `load`.
+    `settings` is a file saved from the app. `study` adds a comparison. `options` are arguments of `load`, such as
+    `target`, or `miss_cost`, `alarm_cost` and `flag_rate`.
     A report on a sample also runs the two teaching experiments. For a report of what you ran and picked yourself,
     use `explore(...).report(path)`.
 
@@ -44,7 +46,7 @@ def write_report(
     inputs = [source for source in (data, settings) if isinstance(source, str | os.PathLike)]
     with whole_file(path, inputs) as temporary:
         saved = read_settings(settings)
-        for section, part in ("train", TrainRecipe), ("error_ratio", ErrorRatioRecipe):
+        for section, part in ("train", TrainRecipe), ("error_ratio", ErrorRatioRecipe), ("decide", ViewRecipe):
             check(part.fields(), section, saved.get(section, {}))
         recipe, dataset = prepare(data, settings, **options)
         pool = trained_pool(recipe, dataset, progress)
@@ -55,6 +57,7 @@ def write_report(
             chosen=pool.select(**recipe.selection()),
             t=recipe.rule.t,
             size=recipe.rule.size or None,
+            segment=ViewRecipe.of(saved.get("decide", {})).segment,
             study=study,
         )
         if dataset.name in SHAPES | SAMPLES:

@@ -6,8 +6,11 @@ from functools import cache
 from typing import Self
 
 from imbalance_explorer.data.checks.target import find_column
+from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.loading import Source, load
+from imbalance_explorer.data.reading.columns import NOTATIONS
+from imbalance_explorer.data.reading.decoding import ENCODINGS
 from imbalance_explorer.data.samples import SAMPLES, sample_table
 from imbalance_explorer.data.synthetic import SHAPES, synthetic
 from imbalance_explorer.data.table import Table
@@ -18,6 +21,7 @@ OWN = "own"
 SOURCES = {key: item.title for key, item in (SHAPES | SAMPLES).items()} | {OWN: "Your own file"}
 SHAPE_SETTINGS = ("rows", "ratio", "separation", "seed")
 GUESSABLE = ("groups", "time")
+READING = ("encoding", "decimal", "date_order")
 _sample_table = cache(sample_table)
 
 
@@ -38,6 +42,14 @@ class DataRecipe(Part):
     no_groups: bool = setting(Flag("No groups"))
     time: str = setting(Text("Time (when a row happened)"))
     no_time: bool = setting(Flag("No time"))
+    encoding: str = setting(Text("Encoding"))
+    decimal: str = setting(Choice("Numbers are written", "", {"": "As guessed"} | NOTATIONS["decimal"]))
+    date_order: str = setting(Choice("Dates are written", "", {"": "As guessed"} | NOTATIONS["date_order"]))
+
+    @property
+    def reading(self) -> Choices:
+        """What overrules the reader's guesses."""
+        return Choices(encoding=self.encoding or None, decimal=self.decimal or None, date_order=self.date_order or None)
 
     @property
     def choices(self) -> Values:
@@ -86,7 +98,8 @@ class DataRecipe(Part):
 
     def describing(self, data: Dataset) -> Self:
         """With the choices that make `load` give this dataset again from its table."""
-        choices, roles = data.choices, Values()
+        choices = data.choices
+        roles: Values = {name: getattr(choices, name) or "" for name in READING}
         for name in GUESSABLE:
             roles |= {name: getattr(choices, name) or "", f"no_{name}": getattr(choices, name) is False}
         return self.changed(target=data.target, positive=data.positive, drop=choices.drop, keep=choices.keep, **roles)
@@ -98,6 +111,16 @@ class DataRecipe(Part):
         lists = {key: [name for name in getattr(self, key) if name not in absent] for key in ("drop", "keep")}
         singles = {key: "" for key in ("target", *GUESSABLE) if getattr(self, key) in absent}
         return self.changed(**lists, **singles, positive=() if "target" in singles else self.positive), absent
+
+
+def reading_options(name: str, guess: str | None = None) -> dict[str, str]:
+    """The values of one of the `READING` settings, by their labels."""
+    words = (
+        {codec: f"{codec} ({script})" for codec, script in ENCODINGS.items()} if name == "encoding" else NOTATIONS[name]
+    )
+    return {f"{words.get(guess, guess)} (guessed)" if guess else "As guessed": ""} | {
+        text: key for key, text in words.items()
+    }
 
 
 def _is_among(columns: Sequence[str], name: str) -> bool:

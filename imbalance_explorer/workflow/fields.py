@@ -45,7 +45,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Choice:
-    """One key of `labels`, or a list of them if its default is a tuple."""
+    """One key of `labels`, or a list of them if its default is a tuple or None. It may be null if its default is."""
 
     label: str
     default: object
@@ -53,7 +53,7 @@ class Choice:
 
     @property
     def is_several(self) -> bool:
-        return isinstance(self.default, tuple)
+        return self.default is None or isinstance(self.default, tuple)
 
     @property
     def allowed(self) -> str:
@@ -61,6 +61,8 @@ class Choice:
         return f"{'a list from' if self.is_several else 'one of'} {keys}"
 
     def accepts(self, value: object) -> bool:
+        if value is None:
+            return self.default is None
         items, kind = value if isinstance(value, list) else [value], type(next(iter(self.labels)))
         return self.is_several == isinstance(value, list) and all(type(i) is kind and i in self.labels for i in items)
 

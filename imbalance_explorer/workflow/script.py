@@ -1,9 +1,12 @@
 """“Copy as Python”: a recipe as a script. Values go through `repr`, so that users' text stays a string."""
 
 from imbalance_explorer.data.synthetic import SHAPES
+from imbalance_explorer.ensembles.result import label_of
+from imbalance_explorer.metrics.thresholds import Threshold
 from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.workflow.data import OWN, SHAPE_SETTINGS
-from imbalance_explorer.workflow.recipe import PoolRecipe, Recipe
+from imbalance_explorer.workflow.fields import Values
+from imbalance_explorer.workflow.recipe import Recipe
 
 UNNAMED_TABLE = "table"  # stands for data that came from Python under no variable's name
 
@@ -21,27 +24,33 @@ def as_python(recipe: Recipe, pool: Pool, own_source: str, part: str = "validati
         source = own_source if data.source == OWN else repr(data.source)
     if source == UNNAMED_TABLE:
         lines.append(f"# First set `{UNNAMED_TABLE}` to the DataFrame that the app was given, or to its file's path.")
-    training = {"folds": recipe.pool.folds, "test_size": recipe.pool.test_size, "random_state": recipe.pool.seed}
+    training = {"test_size": recipe.pool.test_size, "random_state": recipe.pool.seed}
+    if recipe.pool.folds or not pool.is_complete:
+        training["folds"] = len(pool.partition.folds)
+    decision = Threshold.of(**recipe.decision.arguments(usual=0.5))
+    measure = (decision and decision.measure) or "g_mean"
     return "\n".join(
         [
             *lines,
             "data = " + _call("ie.load", source, **data.arguments),
             "pool = " + _call("ie.train_pool", "data", **_members(recipe, pool), **training),
             "chosen = " + _call("pool.select", **recipe.selection()),
-            f'print("{part.capitalize()} G-mean:", chosen.{part}.text("g_mean"))',
-            "model = chosen.estimator()  # for new rows: model.predict_proba(X), or chosen.score_rows(path)\n",
+            f"print({f'{part.capitalize()} {label_of(measure)}:'!r}, chosen.{part}.text({measure!r}))",
+            f"print(chosen.{part}.worth, chosen.{part}.how)",
+            "model = chosen.estimator()  # then model.score_rows(new_rows), or model.save(path)\n",
         ]
     )
 
 
-def _members(recipe: Recipe, pool: Pool) -> dict[str, list[str]]:
-    if recipe.rule.picks is not None:
-        return {"members": list(recipe.rule.picks)}  # a member scores the same without the rest
+def _members(recipe: Recipe, pool: Pool) -> Values:
     if not pool.is_complete:
         return {"members": list(pool.table.index)}
-    ticked, usual = recipe.pool.values(), PoolRecipe().values()
-    names = {"members": "learners", "samplings": "samplings"}
-    return {argument: ticked[name] for argument, name in names.items() if ticked[name] != usual[name]}
+    ticked = recipe.pool.values()
+    wanted = [recipe.pool.preset] if ticked["learners"] is None else ticked["learners"]
+    wanted += sorted(set(pool.table.index) - recipe.pool.names())  # picked by hand
+    return ({} if wanted == ["default"] else {"members": wanted}) | (
+        {} if ticked["samplings"] is None else {"samplings": ticked["samplings"]}
+    )
 
 
 def _call(function: str, *source: str, **values: object) -> str:

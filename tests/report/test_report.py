@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ import imbalance_explorer as ie
 from imbalance_explorer.report import picker
 
 NASTY = "</script><img src=x onerror=console.error(1)>$$x$$"
+A4 = {"width": 688, "height": 1016}  # in pixels, within the margins
 
 
 @pytest.fixture(scope="module")
@@ -30,51 +33,101 @@ def pool(data):
     return ie.train_pool(data)
 
 
+@pytest.fixture
+def opened(open_tab):
+    def ready(path, **settings):
+        tab = open_tab(path.as_uri(), **settings)
+        tab.page.wait_for_selector("body[data-ready]")
+        return tab
+
+    return ready
+
+
 def assert_shows(tab, card, where="#picked"):
     for name in picker.SHOWN:
-        assert float(tab.page.locator(f"{where} [data-metric={name}]").inner_text()) == pytest.approx(
-            card[name], abs=5.01e-4
-        )
+        shown = float(tab.page.locator(f"{where} [data-metric={name}]").inner_text())
+        assert shown == pytest.approx(card[name], abs=5.01e-4)
 
 
-def test_the_picker_scores_as_python_does(open_tab, path, pool):
-    tab = open_tab(path.as_uri())
-    tab.page.wait_for_selector("body[data-ready]")
-    assert_shows(tab, pool.select().test, "#headline")
-    assert_shows(tab, pool.select().in_sample)
-    for rule in "FS", "CD", "TB", "PB":
-        tab.page.get_by_role("button", name=rule, exact=True).click()
-        assert_shows(tab, pool.select(rule).in_sample)
-
-    name = tab.lone_member()
-    members = set(pool.select("PB").members) ^ {name}
-    tab.page.mouse.click(*tab.place_of(name))
-    expect(tab.page.locator("#picked-title")).to_contain_text(f"{len(members)} members")
-    assert_shows(tab, pool.select(members).in_sample)
-    tab.page.locator("#threshold").fill("0.3")
-    assert_shows(tab, pool.select(members, threshold=0.3).in_sample)
-    tab.page.locator("#on-test").check()
-    assert_shows(tab, pool.select(members, threshold=0.3).test)
+def test_one_ensemble_has_one_name_and_one_figure(opened, path, pool):
+    tab, auto = opened(path), pool.select()
+    expect(tab.page.locator("#worth")).to_have_text(auto.test.worth)
+    assert_shows(tab, auto.test, "#headline")
+    assert_shows(tab, auto.test)
+    assert tab.page.locator("[data-choice]").all_inner_texts()[:2] == ["Auto", "Best member"]
+    assert not tab.page.get_by_text("Your pick").count()
     tab.sees(NASTY)
     assert not tab.page.locator("img").count()
 
 
-def test_it_has_every_section_and_no_feature_value_or_identifier(path):
+@pytest.mark.parametrize("rule, label", [("auto", "Auto"), ("PB", "PB")])
+def test_the_picker_weighs_and_scores_as_python_does(opened, path, pool, rule, label):
+    tab, start = opened(path), pool.select(rule)
+    tab.page.get_by_role("button", name=label, exact=True).click()
+    tab.page.locator("#on-test").uncheck()
+    assert_shows(tab, start.validation)
+    name = next(name for name in pool.table.index if name not in start.members)
+    tab.page.locator(f"input[value='{name}']").click()
+    tab.page.locator("#threshold").fill("0.3")
+    edited = pool.select([*start.members, name], threshold=0.3, weighted=rule == "auto")
+    assert_shows(tab, edited.in_sample)
+    tab.sees("picked on these rows")
+    expect(tab.page.locator(f"[data-weight='{name}']")).to_have_text(f"{edited.weights[name]:.0%}")
+    tab.page.locator("#on-test").check()
+    assert_shows(tab, edited.test)
+
+
+def test_members_at_one_point_can_be_told_apart(opened, tmp_path):
+    tab = opened(ie.write_report("glass", tmp_path / "report.html"))
+    names, *rates = (tab.value(f"[...model('members').data.{key}]") for key in ("name", "fnr", "fpr"))
+    places = list(zip(*rates, strict=True))
+    count = tab.value("model('picked').data.name.length")
+    tab.page.mouse.click(*tab.place_of(names[places.index(max(places, key=places.count))]))
+    box = tab.page.get_by_role("group", name="Members at this point").get_by_role("checkbox").last
+    box.click()
+    tab.sees(f"Your edit: {count + (1 if box.is_checked() else -1)} members")
+    tab.sees("Training curves")  # a sample's report has the lessons too
+
+
+def test_it_has_every_section_and_no_row_s_value_or_identifier(path):
     text = path.read_text("utf-8")
-    sections = [
-        "Of 100 positives",
-        *(f"<h2>{title}" for title in ("The data", "The Pareto", "Method", "To repeat")),
-    ]
-    assert [text.index(title) for title in sections] == sorted(text.index(title) for title in sections)
-    assert not [secret for secret in ("person-", "secret-word", "765432", "7,654,32") if secret in text]
+    titles = (
+        "What it is worth",
+        "What drives",
+        "Where it",
+        "Caveats",
+        "The Pareto",
+        "The ensemble",
+        "The data",
+        "Method",
+        "To repeat",
+    )
+    places = [text.index(f"<h2>{title}") for title in titles]
+    assert places == sorted(places) and "<h2>Training" not in text and "<h2>The error" not in text
+    assert not re.findall(r"person-|secret-word|7,?654,?32\d\.\d{3}", text)
     assert len(text) < 5_000_000
 
 
-def test_a_cut_down_file_says_so_and_keeps_its_headline_exact(open_tab, data, pool, tmp_path, monkeypatch):
-    monkeypatch.setattr(picker, "MAX_SCORES", 75 * 300)
-    tab = open_tab(ie.write_report(data, tmp_path / "report.html").as_uri())
-    tab.page.wait_for_selector("body[data-ready]")
+def test_the_summary_fits_one_sheet_and_a_phone(opened, tmp_path):
+    costs = {"miss_cost": "60% * credit_amount", "alarm_cost": "8% * credit_amount"}
+    path = ie.write_report("german_credit", tmp_path / "report.html", **costs)
+    tab = opened(path, **A4)
+    tab.sees("Best single cut-off")
+    tab.page.emulate_media(media="print")
+    assert tab.page.locator("#summary").evaluate("(page) => page.getBoundingClientRect().bottom") < 0.9 * A4["height"]
+    phone = opened(path, width=390)
+    assert phone.value("document.documentElement.scrollWidth") <= 390
+    assert phone.value(
+        "[...document.querySelectorAll('.confusion th')].every((th) => th.scrollWidth <= th.clientWidth)"
+    )
+
+
+def test_a_cut_down_file_says_so_and_keeps_its_headline_exact(opened, data, pool, tmp_path, monkeypatch):
+    monkeypatch.setattr(picker, "MAX_SCORES", len(pool.table) * 300)
+    tab = opened(ie.write_report(data, tmp_path / "report.html"))
     tab.sees("the picker holds 300 of the 500 rows")
-    assert_shows(tab, pool.select().test, "#headline")
+    assert_shows(tab, pool.select().test)
+    tab.page.locator("#on-test").uncheck()
+    tab.page.locator("#threshold").fill("0.2")
     estimate = float(tab.page.locator("#picked [data-metric=precision]").inner_text())
-    assert estimate == pytest.approx(pool.select().in_sample["precision"], abs=0.08)
+    assert estimate == pytest.approx(pool.select(threshold=0.2).in_sample["precision"], abs=0.08)

@@ -7,8 +7,9 @@ import param
 from tqdm import tqdm
 
 from imbalance_explorer.app.state.data import DataState
-from imbalance_explorer.app.state.jobs import Jobs
+from imbalance_explorer.app.state.jobs import Jobs, Lane
 from imbalance_explorer.app.state.page import PageState, choice, numbers, seed
+from imbalance_explorer.app.state.shared import is_done, once
 from imbalance_explorer.app.state.sweep import CURRENT
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.samples import SAMPLES
@@ -57,7 +58,7 @@ class ComparisonState(PageState):
         data.param.watch(self._outdate, "dataset")
 
     def refresh(self) -> None:
-        if all(getattr(self, name) == self.param[name].default for name in ("preset", "repeats", "folds", "hidden")):
+        if self._is_quick():
             self.run()  # a link must not start a long study unasked
 
     def run(self) -> None:
@@ -83,7 +84,11 @@ class ComparisonState(PageState):
             if step.study is not self.study:
                 self.study = step.study
 
-        self.start("Starting the comparison…", work, adopt, lane="heavy")
+        is_own = "current" in self.datasets and not self.data.is_bundled
+        key = None if is_own else ("comparison", *sources, repr(asked))
+        is_quick = self._is_quick() and set(self.datasets) <= set(_SMALL_SETS)
+        lane: Lane = "light" if is_done(key) else "small" if is_quick else "heavy"
+        self.start("Starting the comparison…", once(key, work), adopt, lane=lane)
 
     def stop(self) -> None:
         """Keep the datasets that are finished."""
@@ -95,6 +100,9 @@ class ComparisonState(PageState):
         else:
             rest = {"The rest": "The study was stopped before it finished."}
             self.study = replace(self.study, skipped=self.study.skipped | rest, stopped=True)
+
+    def _is_quick(self) -> bool:
+        return all(getattr(self, name) == self.param[name].default for name in ("preset", "repeats", "folds", "hidden"))
 
     def _outdate(self, *_: object) -> None:
         other_data = "current" in self.datasets and self.data.dataset is not self._made_on

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from threading import Lock
 
 import param
 
@@ -14,14 +16,17 @@ from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.loading import Source
 from imbalance_explorer.data.reading.files import read_table
+from imbalance_explorer.ensembles.growing import divided
+from imbalance_explorer.ensembles.members import members_from
 from imbalance_explorer.errors import DataError, quoted
 from imbalance_explorer.parallel import Stopped
 from imbalance_explorer.validation.partition import Partition
-from imbalance_explorer.workflow.data import GUESSABLE, OWN, SOURCES, DataRecipe
+from imbalance_explorer.workflow.data import GUESSABLE, OWN, READING, SOURCES, DataRecipe
 from imbalance_explorer.workflow.fields import Values
 from imbalance_explorer.workflow.recipe import PoolRecipe
 from imbalance_explorer.workflow.script import UNNAMED_TABLE
 
+_LOADING = Lock()
 NO_CHOICES = DataRecipe().choices
 # A column has one role, and the latest wins. It can be dropped and still group the rows or give the time.
 _RIVALS = {
@@ -31,6 +36,12 @@ _RIVALS = {
     "groups": ("keep", "time"),
     "time": ("keep", "groups"),
 }
+
+
+@lru_cache(maxsize=32)
+def _bundled(recipe: DataRecipe) -> Attempt:
+    """Visitors who ask for the same sample get the same dataset, and so can share the work on it."""
+    return Attempt.of(recipe, recipe.named_table())
 
 
 @cache
@@ -59,6 +70,9 @@ class DataState(PageState):
     no_groups = parameter(DataRecipe, "no_groups")
     time = parameter(DataRecipe, "time")
     no_time = parameter(DataRecipe, "no_time")
+    encoding = parameter(DataRecipe, "encoding")
+    decimal = parameter(DataRecipe, "decimal")
+    date_order = parameter(DataRecipe, "date_order")
 
     attempt = param.Parameter(None, doc="What came of the settings, or None while their table is still to come.")
     dataset = param.Parameter(None)
@@ -105,6 +119,15 @@ class DataState(PageState):
         return self.dataset.name if self.recipe.source == OWN else SOURCES[self.recipe.source]
 
     @property
+    def is_bundled(self) -> bool:
+        """Whether `dataset` is a sample or a shape, and so nobody's own."""
+        return self.recipe.source != OWN
+
+    @property
+    def can_read_again(self) -> bool:
+        return self.source == OWN and self._own is not None and self._own.source is not None
+
+    @property
     def is_settled(self) -> bool:
         """Whether `dataset` is what the settings ask for."""
         return self._asked == self.recipe and (self.source != OWN or self._own is self._own_in_use)
@@ -116,7 +139,8 @@ class DataState(PageState):
         """
         recipe, data = self._asked.opened(source, **(choices or {}))
         if recipe.source == OWN:
-            self._own = OwnTable(data.table, _expression(source, variable))
+            path = Path(source).expanduser().resolve() if isinstance(source, str | os.PathLike) else None
+            self._own = OwnTable(data.table, _expression(source, variable), path, recipe.reading)
         self.dismiss()
         self._take(Attempt(recipe, data.table, data), by_hand=False)
         self.first = self.saved()
@@ -127,13 +151,11 @@ class DataState(PageState):
         by_hand = not (foretold and self.source == OWN)  # else a link has brought the other pages' settings for it
 
         def work(_: Stopped) -> Iterator[tuple[OwnTable, Attempt]]:
-            own = OwnTable(read_table(contents, name), repr(name), contents)
-            yield (
-                own,
-                first_attempt(
-                    earlier.changed(**remembered.get(own.key, {})), own.table, foretold or own.key in remembered
-                ),
-            )
+            # How an earlier file was written says nothing of this one, unless a link or its own past says so.
+            recipe = earlier if foretold else earlier.changed(**dict.fromkeys(READING, ""))
+            own = OwnTable(read_table(contents, name, recipe.reading), repr(name), contents, recipe.reading)
+            recipe = recipe.changed(**remembered.get(own.key, {}))
+            yield own, first_attempt(recipe, own.read(recipe), foretold or own.key in remembered)
 
         def adopt(result: tuple[OwnTable, Attempt]) -> None:
             own, attempt = result
@@ -170,10 +192,11 @@ class DataState(PageState):
     def refresh(self) -> None:
         """Work out the split and the findings, which read every row."""
         data, pool = self.dataset, self.pool
+        split = partial(Partition.of, data, test_size=pool.test_size, seed=pool.seed)
 
         def work(_: Stopped) -> Iterator[tuple[str, list[Finding]]]:
             try:
-                partition = Partition.of(data, pool.folds, pool.test_size, pool.seed)
+                partition = divided(split, members_from(pool.ticked or None), pool.folds or None)
                 how = partition.how("test" if pool.test_size else "validation")
             except DataError as error:
                 how = str(error)
@@ -238,11 +261,13 @@ class DataState(PageState):
 
         def work(_: Stopped) -> Iterator[Attempt]:
             if recipe.source != OWN:
-                yield Attempt.of(recipe, recipe.named_table())
+                with _LOADING:
+                    attempt = _bundled(recipe)
+                yield attempt
             elif own is None:
                 raise DataError("Upload your file on the Data page to go on. Links and settings never hold data.")
             else:
-                yield fitted(recipe, own.table)
+                yield fitted(recipe, own.read(recipe))
 
         if recipe.source == OWN and own is None:
             self.attempt = None

@@ -1,15 +1,18 @@
 """What every page's state has: saved settings, messages, and work that waits until the page is shown."""
 
+import time
 from collections.abc import Callable, Mapping
 from typing import ClassVar, TypeVar
 
 import param
+from tqdm import tqdm
 
 from imbalance_explorer.app.state.jobs import Jobs, Lane, Result, Work
 from imbalance_explorer.errors import InputError
 from imbalance_explorer.workflow.fields import Choice, Field, Flag, Names, Number, Part, Text, Values
 
 Figure = TypeVar("Figure", int, float)
+_LONG_SECONDS = 5
 
 
 def parameter(part: type[Part], name: str) -> param.Parameter:
@@ -28,7 +31,7 @@ def parameter(part: type[Part], name: str) -> param.Parameter:
 def field_of(held: param.Parameter) -> Field:
     """What a parameter may hold."""
     if isinstance(held, param.Selector):
-        default = tuple(held.default) if isinstance(held, param.ListSelector) else held.default
+        default = tuple(held.default) if isinstance(held.default, list) else held.default
         return Choice(held.label, default, {key: text for text, key in held.get_range().items()})
     if isinstance(held, param.Number):
         return Number(held.label, (int if isinstance(held, param.Integer) else float)(held.default), *held.bounds)
@@ -40,7 +43,9 @@ def field_of(held: param.Parameter) -> Field:
 def choice(labels: Mapping[str, str], default: object, label: str, several: bool = False) -> param.Parameter:
     """A parameter that takes one key of `labels`, or a list of them. Widgets show the labels."""
     kind = param.ListSelector if several else param.Selector
-    return kind(default=default, objects={text: key for key, text in labels.items()}, label=label)
+    return kind(
+        default=default, objects={text: key for key, text in labels.items()}, label=label, allow_None=default is None
+    )
 
 
 def seed() -> param.Parameter:
@@ -75,6 +80,7 @@ class Activity(param.Parameterized):
     def __init__(self, jobs: Jobs, **settings: object) -> None:
         super().__init__(**settings)
         self.jobs = jobs
+        self._began: float | None = None
 
     def start(
         self,
@@ -91,13 +97,24 @@ class Activity(param.Parameterized):
             if not failure:
                 then()
 
-        def on_queue(ahead: int) -> None:
-            self.status = f"Queued: the computer is busy, with {ahead} ahead of you." if ahead else status
+        def on_news(ahead: int, fraction: float | None) -> None:
+            if ahead:
+                self.status = f"Queued: the computer is busy, with {ahead} ahead of you."
+            else:
+                self.show_progress(status, fraction)
 
+        self._began = None
         self.param.update(fault="", notice="", status=status, progress=None)
-        self.jobs.start(self, work, on_result, on_end, lane, on_queue)
+        self.jobs.start(self, work, on_result, on_end, lane, on_news)
 
     _start = start
+
+    def show_progress(self, status: str, fraction: float | None) -> None:
+        """Once the work has gone on for a while, also say how long the rest may take."""
+        self._began = self._began or time.monotonic()
+        if fraction and (spent := time.monotonic() - self._began) > _LONG_SECONDS:
+            status += f" About {tqdm.format_interval(spent * (1 - fraction) / fraction)} left."
+        self.param.update(status=status, progress=fraction and min(fraction, 1))
 
     def dismiss(self) -> None:
         """Stop the work, and take back what was said of it."""

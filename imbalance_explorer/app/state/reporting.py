@@ -11,7 +11,8 @@ def contents_of(state: AppState) -> Contents:
     train, ensembles, comparison = state.train, state.ensembles, state.comparison
     settings = settings_of(state) | ensembles.recipe.settings()
     if ensembles.chosen and not ensembles.pool.is_complete:
-        settings["ensembles"]["picks"] = ensembles.chosen.members  # from the whole pool, a rule would choose others
+        # From the whole pool, a rule would choose others.
+        settings["ensembles"] |= {"learners": [], "picks": ensembles.chosen.members}
     if comparison.study and comparison.made_from:
         settings["comparison"] = comparison.made_from
     return Contents(
@@ -25,6 +26,8 @@ def contents_of(state: AppState) -> Contents:
         chosen=ensembles.chosen,
         t=ensembles.t,
         size=ensembles.size or None,
+        drivers=state.decide.why.drivers,
+        segment=state.decide.segment,
         sweep=state.sweep.sweep,
         study=comparison.study,
     )

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 from imbalance_explorer.app.state.app import AppState
 from imbalance_explorer.app.state.page import PageState, field_of
 from imbalance_explorer.workflow.fields import Field, check, field_named
+from imbalance_explorer.workflow.recipe import as_first_meant, is_handmade
 from imbalance_explorer.workflow.settings_file import Settings, check_size, parsed
 
 
@@ -29,6 +30,8 @@ def to_query(state: AppState) -> str:
         for name in owner.SAVED
         if (value := getattr(owner, name)) != type(owner).param[name].default
     }
+    if is_handmade(state.ensembles.saved()):
+        changed["ensembles.preset"] = state.ensembles.preset
     return urlencode(changed, safe="[],*()/")
 
 
@@ -49,6 +52,7 @@ def apply(settings: Settings, state: AppState) -> None:
     """All of them or none. A setting that is left out takes its default, or for the data stays as it is."""
     for section, values in settings.items():
         check(_fields(state, section), section, values)
+    settings = settings | {"ensembles": as_first_meant(settings.get("ensembles", {}))}
     for key, owner in reversed(owners(state).items()):
         values = {name: copy.copy(type(owner).param[name].default) for name in owner.SAVED} | settings.get(key, {})
         if owner is not state.data:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import param
 
 from imbalance_explorer.app.state.data import DataState
-from imbalance_explorer.app.state.jobs import Jobs
+from imbalance_explorer.app.state.jobs import Jobs, lane_for
 from imbalance_explorer.app.state.page import PageState, choice, numbers
+from imbalance_explorer.app.state.shared import is_done, once
 from imbalance_explorer.data.loading import load
 from imbalance_explorer.data.samples import SAMPLES
 from imbalance_explorer.network.losses import LOSSES
@@ -49,5 +50,16 @@ class SweepState(PageState):
         def work(stopped: Stopped) -> Iterator[Sweep]:
             yield sweep(current if source == "current" else load(source), *settings, stopped=stopped)
 
-        heavy = self.seeds > 5 or (source == "current" and current.X.size > _QUICK_CELLS)
-        self.start("Sweeping…", work, lambda done: self.param.update(sweep=done), lane="heavy" if heavy else "light")
+        is_own = source == "current"
+        key = (
+            None
+            if is_own and not self.data.is_bundled
+            else ("sweep", current if is_own else source, *map(str, settings))
+        )
+        is_long = self.seeds > 5 or (is_own and current.X.size > _QUICK_CELLS)
+        lane = (
+            lane_for(self.seeds * (current.X.size if is_own else _QUICK_CELLS))
+            if is_long and not is_done(key)
+            else "light"
+        )
+        self.start("Sweeping…", once(key, work), lambda done: self.param.update(sweep=done), lane=lane)

@@ -1,20 +1,29 @@
 """The user's own table, and which of the earlier choices it takes over when it arrives."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from imbalance_explorer.data.checks.target import find_column, guess_target, read_labels
+from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.data.reading.files import read_table
 from imbalance_explorer.data.table import Table
 from imbalance_explorer.errors import ChoiceNeeded, DataError, listed, quoted
-from imbalance_explorer.workflow.data import DataRecipe
+from imbalance_explorer.workflow.data import READING, DataRecipe
 
 
 @dataclass(frozen=True, eq=False)
 class OwnTable:
     table: Table
     expression: str  # how a script gets it: its path in quotes, or its variable
-    contents: bytes | None = None  # of an upload
+    source: bytes | Path | None = None  # to read it again, if the user overrules a guess
+    reading: Choices = field(default_factory=Choices)  # what `table` was read under
+
+    def read(self, recipe: DataRecipe) -> Table:
+        if self.source is None or recipe.reading == self.reading:
+            return self.table
+        return read_table(self.source, self.table.name, recipe.reading)
 
     @property
     def key(self) -> Hashable:
@@ -64,7 +73,8 @@ def fitted(recipe: DataRecipe, table: Table) -> Attempt:
 
 def first_attempt(earlier: DataRecipe, table: Table, foretold: bool) -> Attempt:
     """A new table keeps the `earlier` choices if it has their target, or if a link has `foretold` it."""
-    fresh, columns = earlier.changed(**DataRecipe().choices), list(table.frame)
+    reading = {name: getattr(earlier, name) for name in READING}
+    fresh, columns = earlier.changed(**(DataRecipe().choices | reading)), list(table.frame)
     target = earlier.within(columns)[0].target
     if not (target or foretold):
         return Attempt.of(fresh, table)

@@ -1,14 +1,17 @@
 """The few components that Panel lacks."""
 
-from collections.abc import Callable, Mapping
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Mapping
 
 import param
 from markupsafe import escape
 
+from imbalance_explorer.app.state.jobs import Lane
 from imbalance_explorer.app.state.page import Activity
 from imbalance_explorer.app.views.internals import ChunkedFileInput, Component, script
 from imbalance_explorer.data.limits import MAX_BYTES, check_bytes
 from imbalance_explorer.errors import DataError
+from imbalance_explorer.parallel import Stopped
 from imbalance_explorer.plots.markup import CSS, joined, note, tag
 
 
@@ -75,6 +78,36 @@ class PythonScript(Component):
     SCRIPT, STYLES = script("copy.js"), CSS + ".ie pre { white-space: pre-wrap }"
 
     text = param.String("")
+
+
+class Download(Component):
+    """A button whose file takes a job to make. `on_press` calls `make`."""
+
+    SCRIPT, STYLES = script("download.js"), CSS
+
+    label = param.String("")
+    is_off = param.Boolean(False)
+
+    def __init__(self, label: str, on_press: Callable[[], None], **looks: object) -> None:
+        super().__init__(label=label, **({"margin": (4, 10)} | looks))
+        self._on_press = on_press
+
+    def make(
+        self,
+        activity: Activity,
+        status: str,
+        name: str,
+        contents: Callable[[], bytes],
+        lane: Lane = "light",
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
+        def work(_: Stopped) -> Iterator[dict[str, str]]:
+            yield {"name": name, "contents": b64encode(contents()).decode()}
+
+        activity.start(status, work, self.send, then, lane)
+
+    def receive(self, message: str) -> None:
+        self._on_press()
 
 
 class Connection(Component):

@@ -1,10 +1,8 @@
 """Widgets in the app's own style."""
 
-import asyncio
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from io import BytesIO
 from typing import Any
 
 import panel as pn
@@ -81,23 +79,16 @@ def number_field(owner: param.Parameterized, name: str, **looks: object) -> pmui
 
 
 def _typed_number(text: str) -> float | None:
-    """Takes 1,000, 0,05 and 5% too."""
+    """Takes 1,000, 0,05, 5% and 300 of 2500 too."""
+    if len(parts := re.split(r"/|of|in", text)) == 2:
+        some, every = map(_typed_number, parts)
+        return some / every if some is not None and every else None
     text = text.replace(" ", "")
     text = text.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text) else ".")
     with suppress(ValueError):
         number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
         return int(number) if number.is_integer() else number
     return None
-
-
-def download(label: str, filename: str, contents: Callable[[], bytes], **settings: object) -> pmui.FileDownload:
-    """`contents` runs off the page's thread."""
-
-    async def make() -> BytesIO:
-        return BytesIO(await asyncio.to_thread(contents))
-
-    looks = {"variant": "outlined", "icon": "download", **WIDE}
-    return pmui.FileDownload(label=label, filename=filename, callback=make, **(looks | settings))
 
 
 def folded(title: str, make: Callable[[], list[Viewable]]) -> pn.Column:

@@ -10,28 +10,24 @@ from bokeh.themes import Theme
 from panel.io.state import set_curdoc
 from panel.util import edit_readonly
 
+from imbalance_explorer.app.views.components import Html
 from imbalance_explorer.app.views.internals import root_for_session, script, widget_bundle
 from imbalance_explorer.app.views.shell import THEME, Shell
+from imbalance_explorer.plots.markup import tag
 from imbalance_explorer.plots.style import ACCENT
 
 TITLE = "Imbalance Explorer"
 _SCRIPTS_SECONDS = 0.08  # filling blocks the server, so the browser first gets time to fetch its scripts
 _THEME_COOKIE = "imbalance_explorer_theme"
 _TEMPLATE = """{% extends "base.html" %}
-{% block loader_css %}{{ super() }}
-#loader { background: none }
-#close-controls {
-  position: fixed; left: 0; top: 0; z-index: 9000; width: {{ sidebar }}px; height: 56px; border: 0;
-  font: 16px Roboto, Helvetica, Arial, sans-serif; color: white; background: {{ accent }};
-}
-{% endblock %}
+{% block loader_css %}{{ super() }} #loader { background: none }{% endblock %}
 {% block postamble %}{{ super() }}<script>
 importShim({{ bundle | tojson }})
 const themeCookie = {{ theme_cookie | tojson }}
 {{ frame_script | safe }}
 </script>{% endblock %}
 """
-_SIDEBAR = 290
+_ON_A_PHONE_ONLY = "@media (min-width: 600px) { :host { display: none !important } }"
 _PAGE = {
     "& .MuiAppBar-root": {"background": ACCENT, "color": "white"},
     "@media (max-width: 1050px)": {"& .title": {"display": "none"}},  # the tabs need the room
@@ -65,7 +61,7 @@ def framed(make_shell: Callable[[], Shell]) -> pmui.Page:
     slots = {name: Column(sizing_mode="stretch_width") for name in ("header", "sidebar", "main")}
     page = pmui.Page(
         title=TITLE,
-        sidebar_width=_SIDEBAR,
+        sidebar_width=290,
         dark_theme=pn.config.theme == "dark",
         theme_config=THEME,
         sx=_PAGE,
@@ -78,8 +74,6 @@ def framed(make_shell: Callable[[], Shell]) -> pmui.Page:
         bundle=widget_bundle(page),
         frame_script=script("frame.js"),
         theme_cookie=_THEME_COOKIE,
-        sidebar=_SIDEBAR,
-        accent=ACCENT,
     )
     # A page follows the whole server's busy flag, and walks all its models each time that any visitor flips it.
     with edit_readonly(page):
@@ -95,6 +89,10 @@ def framed(make_shell: Callable[[], Shell]) -> pmui.Page:
             shell = make_shell()
             shell.tabs.param.update(
                 stylesheets=[".tabs { color: white } @media (min-width: 1051px) { .tabs { margin-left: 36px } }"]
+            )
+            close = tag("button.strong", "Close the controls")
+            shell.sidebar.insert(
+                0, Html(close, lambda _: page.param.update(sidebar_open=False), stylesheets=[_ON_A_PHONE_ONLY])
             )
             # Not `page.main = …`: until the page has loaded, Panel would put that off to a later turn of the lock.
             for slot, part in zip(slots.values(), (shell.tabs, shell.sidebar, shell.main), strict=True):

@@ -118,7 +118,7 @@ class Explorer(pn.viewable.Viewer):
     def report(self, path: str | Path) -> Path:
         """Write an HTML report of what has been run here, with the selection on screen."""
         with whole_file(path) as temporary:
-            temporary.write_bytes(self.wait()._shell.report())
+            temporary.write_bytes(self.wait()._shell.report()())
         return Path(path)
 
     def __panel__(self) -> Viewable:

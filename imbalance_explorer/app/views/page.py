@@ -6,6 +6,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 import param
+from markupsafe import Markup
 from panel.viewable import Viewable
 
 from imbalance_explorer.app.state.page import PageState
@@ -13,7 +14,7 @@ from imbalance_explorer.app.views.components import Html, messages
 from imbalance_explorer.app.views.controls import compact, move, number_field, slider
 from imbalance_explorer.app.views.layout import WIDE
 from imbalance_explorer.metrics.parser import MAX_LENGTH
-from imbalance_explorer.plots.markup import tag
+from imbalance_explorer.plots.markup import note, tag
 from imbalance_explorer.workflow.fields import MAX_TEXT
 
 _WIDGETS = (
@@ -84,6 +85,16 @@ class Page:
         self.follow(redraw, name)
         self.follow(remove_if_given_up, "fault", "notice")
         return target
+
+    def fill(self, pane: Html, make: Callable[[], Markup]) -> None:
+        """Build a pane's content off the page's thread. The old fades meanwhile, and goes if the new one fails."""
+
+        def end(fault: str) -> None:
+            if fault:
+                pane.show(note(fault, fault=True))
+
+        pane.fade()
+        self.state.jobs.start(pane, lambda _: [make()], pane.show, end)
 
     def _report(self, fault: str) -> None:
         """For the end of a job that only draws, and so must not clear another's fault."""

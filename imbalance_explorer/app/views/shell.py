@@ -11,11 +11,13 @@ from panel.viewable import Viewable
 
 from imbalance_explorer.app.state import settings
 from imbalance_explorer.app.state.app import GROUPS, AppState
+from imbalance_explorer.app.state.jobs import lane_for
 from imbalance_explorer.app.state.page import Activity
-from imbalance_explorer.app.views.components import Html, Tabs, Upload, messages
-from imbalance_explorer.app.views.controls import download, folded
+from imbalance_explorer.app.views.components import Download, Html, Tabs, Upload, messages
+from imbalance_explorer.app.views.controls import folded
 from imbalance_explorer.app.views.layout import WIDE
 from imbalance_explorer.app.views.page import Page
+from imbalance_explorer.data.class_names import class_names
 from imbalance_explorer.plots.dataset import counts_text
 from imbalance_explorer.plots.markup import joined, note, tag
 from imbalance_explorer.plots.style import ACCENT, DARK_ACCENT
@@ -47,6 +49,7 @@ class Shell:
         state.param.watch(self._show_page, list(state.SAVED))
         state.data.param.watch(self._show_dataset, ["dataset", "fault", "status"])
         state.data.uploading.param.watch(self._show_dataset, ["fault", "status"])
+        state.ensembles.param.watch(self._show_dataset, ["positive_name", "negative_name"])
         self._show_page()
 
     def say(self, fault: str) -> None:
@@ -70,11 +73,13 @@ class Shell:
         jobs.on_start()
         return ticker
 
-    def report(self) -> bytes:
+    def report(self) -> Callable[[], bytes]:
+        """What makes the report of the state as it is now."""
         from imbalance_explorer.app.state.reporting import contents_of
         from imbalance_explorer.report.document import report_html
 
-        return report_html(contents_of(self.state)).encode()
+        contents = contents_of(self.state)
+        return lambda: report_html(contents).encode()
 
     def _sharing(self) -> list[Viewable]:
         state, loading = self.state, Activity(self.state.jobs)
@@ -88,10 +93,22 @@ class Shell:
 
         for owner in settings.owners(state).values():
             owner.param.watch(lambda *_: loading.dismiss(), list(owner.SAVED))
+
+        def write_report() -> None:
+            needs_drivers = state.ensembles.chosen and not state.decide.why.drivers
+            lane = lane_for(state.data.dataset.X.size) if needs_drivers else "light"
+            report.make(writing, "Writing the report…", "report.html", self.report(), lane)
+
+        def write_settings() -> None:
+            save.make(Activity(state.jobs), "", "settings.json", to_json(settings.settings_of(state)).encode)
+
+        writing = Activity(state.jobs)
+        report, save = Download("Report of what you ran", write_report), Download("Save settings", write_settings)
         return [
-            download("Report of what you ran", "report.html", self.report, variant="contained"),
             Html(tag("p.muted", "The report shows the test scores, so settle your choices first.")),
-            download("Save settings", "settings.json", lambda: to_json(settings.settings_of(state)).encode()),
+            report,
+            messages(writing),
+            save,
             Upload(loading, restore, label="Load settings"),
             messages(loading),
         ]
@@ -116,7 +133,8 @@ class Shell:
 
     def _show_dataset(self, *_: object) -> None:
         state, data = self.state.data, self.state.data.dataset
-        counts = counts_text(int(data.y.sum()), int((~data.y).sum()))
+        names = class_names(self.state.ensembles.recipe.decision.worded(data))
+        counts = counts_text(int(data.y.sum()), int((~data.y).sum()), names)
         facts = data.summary()
         roles = (tag("p.muted", f"{name}: {facts[name]}") for name in ("Time", "Groups", "Leaks") if name in facts)
         self._dataset.show(joined(tag("h3", state.title, id="dataset"), tag("p.muted", counts), *roles))

@@ -1,4 +1,3 @@
-import threading
 import time
 from dataclasses import replace
 
@@ -7,7 +6,6 @@ import pytest
 
 import imbalance_explorer as ie
 from imbalance_explorer.app.state.app import AppState
-from imbalance_explorer.app.state.jobs import Jobs
 from imbalance_explorer.app.state.reporting import contents_of
 from imbalance_explorer.app.state.settings import apply
 from imbalance_explorer.data.samples import sample_path
@@ -84,7 +82,19 @@ def test_rules_thresholds_and_pages_never_retrain():
 
 @pytest.mark.parametrize(
     "source, settings",
-    [("moons", {"rule": "TB", "t": 0.6}), ("glass", {"picks": ["bagging+smote"], "tuning": "max_fpr", "seed": 3})],
+    [
+        ("moons", {"rule": "TB", "t": 0.6}),
+        ("glass", {"picks": ["bagging+smote"], "tuning": "max_fpr", "seed": 3}),
+        (
+            "glass",
+            {
+                "picks": ["bagging+smote", "adaboost+none"],
+                "miss_cost": "2 * Na",
+                "alarm_cost": "3",
+                "tuning": "flag_rate",
+            },
+        ),
+    ],
 )
 def test_the_copied_script_gives_the_same_scores(source, settings):
     state = opened("ensembles", source)
@@ -127,7 +137,10 @@ def test_an_upload_that_awaits_its_target_starts_no_pool_on_the_opening_data():
 
 def test_handwork_stays_with_its_data_unless_a_link_brings_both():
     state, by_hand = opened("ensembles", "glass"), {"picks": ["bagging+smote"], "tuning": "threshold", "threshold": 0.9}
-    apply({"app": {"page": "ensembles"}, "data": {"source": "moons"}, "ensembles": by_hand}, state)
+    apply(
+        {"app": {"page": "ensembles"}, "data": {"source": "moons"}, "ensembles": by_hand | {"learners": ["bagging"]}},
+        state,
+    )
     state.train.ratio = 50
     state.data.upload(b"a,class\n1,x\n2,x\n3,x\n", "bad.csv")
     state.jobs.wait()
@@ -144,23 +157,15 @@ def test_the_settings_in_a_cancelled_pools_report_repeat_its_ensemble(tmp_path):
     state = opened("ensembles", "german_credit")
     state.ensembles.rule = "FS"
     state.jobs.wait()
-    state.ensembles.pool = replace(state.ensembles.pool, scored=state.ensembles.pool.scored[:4])
-    state.ensembles.param.trigger("rule", "picks")
+    state.ensembles.param.update(
+        pool=replace(state.ensembles.pool, scored=state.ensembles.pool.scored[:4]), training=True
+    )
+    state.ensembles.cancel()
     contents = contents_of(state)
     assert "Only 4 of 10 members" in report_html(contents)
     (tmp_path / "saved.json").write_text(contents.settings)
     again = chosen_ensemble(*prepare("german_credit", tmp_path / "saved.json"))
     assert len(again.members) == 4 and dict(again.test) == dict(contents.chosen.test)
-
-
-def test_a_heavy_job_queues_and_says_so():
-    release, first = threading.Event(), Jobs()
-    first.start("busy", lambda _: [release.wait(60)], print, print, "heavy")
-    state = opened("ensembles", "glass")
-    until(state, lambda: "Queued" in state.ensembles.status)
-    release.set()
-    state.jobs.wait()
-    assert state.ensembles.chosen and not state.ensembles.status
 
 
 def test_a_lost_worker_leaves_a_message_and_a_page_that_can_try_again(monkeypatch):

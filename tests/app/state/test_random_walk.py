@@ -48,6 +48,9 @@ def actions(state, rng, history):
         lambda: ensembles.use_rule(pick(["auto", "PB", "FS", "TB"])),
         lambda: ensembles.toggle(f"logistic_regression+{pick(['none', 'undersampling', 'tomek'])}"),
         setter(ensembles, "tuning", "rule", "f1", "max_fpr", "cost_ratio"),
+        setter(ensembles, "miss_cost", "", "5", "spend"),
+        setter(ensembles, "alarm_cost", "", "1"),
+        setter(ensembles, "positive_name", "", "gone"),
         ensembles.cancel,
         lambda: state.decide.scoring.param.update(rows=NEW_ROWS),
         state.train.step,
@@ -66,14 +69,17 @@ def check(state):
     assert state.data.is_settled or state.data.fault or state.data.status
     assert set(recipe.data.drop).isdisjoint(data.X) and recipe.data.target in ("", data.target)
     if (pool := ensembles.pool) is not None:
-        assert pool.data is data and pool.partition.seed == recipe.pool.seed
+        assert pool.data.X is data.X and pool.partition.seed == recipe.pool.seed
         assert recipe.pool.names() <= set(pool.table.index) | set(pool.failures) or not pool.is_complete
-    if (chosen := ensembles.chosen) is not None and pool.is_complete:
+    if (chosen := ensembles.chosen) is not None and pool.is_complete and len(recipe.decision.costs) != 1:
+        assert (chosen.validation.class_names[0] == "gone") == (ensembles.positive_name == "gone")
         expected = pool.select(**recipe.selection())
         assert (chosen.members, chosen.threshold) == (expected.members, expected.threshold)
         assert recipe.rule.picks is not None or set(pool.table.index) == recipe.pool.names()
     if (scored := state.decide.scoring.scored) is not None:
-        assert scored.equals(chosen.score_rows(NEW_ROWS))
+        assert scored.equals(chosen.score_rows(NEW_ROWS, reasons=3))
+    if (drivers := state.decide.why.drivers) is not None:
+        assert set(drivers.importance.index) == set(data.X)
     if (run := state.train.run) is not None:
         assert ("TPR+TNR" in run.losses) == bool(state.train.formula)
     if (sweep := state.sweep.sweep) is not None:
@@ -103,7 +109,13 @@ def test_every_result_belongs_to_the_present_settings(seed, caplog):
             time.sleep(rng.random() / 100)
             state.jobs.drain()
         check(state)
-        if state.ensembles.chosen and state.ensembles.pool.is_complete and compared < 10:
+        if (
+            state.ensembles.chosen
+            and state.ensembles.pool.is_complete
+            and compared < 10
+            and not state.ensembles.miss_cost
+            and not state.ensembles.alarm_cost
+        ):
             recipe, compared = state.ensembles.recipe, compared + 1
             afresh = chosen_ensemble(recipe, recipe.data.load(state.data.dataset.table))
             assert afresh.test["g_mean"] == state.ensembles.chosen.test["g_mean"]

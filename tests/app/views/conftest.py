@@ -1,13 +1,13 @@
 import pytest
 
-from tests.browser import app_server
+from tests.browser import app_server, logged_errors
 
 
 @pytest.fixture(scope="module")
 def url(browser):
     with app_server() as server:
         yield server.url
-        assert "Traceback" not in server.log.read_text()
+        assert logged_errors(server) == []
 
 
 @pytest.fixture

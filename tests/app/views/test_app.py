@@ -13,7 +13,7 @@ from imbalance_explorer.data.samples import sample_path
 
 EPOCHS = "model('curves').data.epoch"
 NASTY = "<img src=x onerror=console.error(1)> ![](http://127.0.0.1:9/x) $$x$$"
-POOL = '?page=ensembles&data.source=german_credit&ensembles.samplings=["none","undersampling"]'
+POOL = '?page=ensembles&data.source=german_credit&ensembles.preset=paper&ensembles.samplings=["none","undersampling"]'
 
 
 def g_mean(tab):
@@ -91,9 +91,9 @@ def test_the_error_ratio_figures_are_drawn_on_arrival(open_app, url):
 
 
 def test_clicking_a_point_adds_it_and_the_scores_are_pythons(open_app, url):
-    pool = ie.train_pool("german_credit", samplings=["none", "undersampling"])
+    pool = ie.train_pool("german_credit", "paper", samplings=["none", "undersampling"])
     tab, front = open_app(url + POOL), pool.select("PB")
-    tab.sees("Your ensemble of 10")
+    tab.sees(f"Your ensemble of {len(pool.select().members)}")
     tab.press("PB")
     expect(g_mean(tab)).to_have_text(f"{front.validation['g_mean']:.3f}")
 
@@ -120,19 +120,19 @@ def test_an_empty_tb_says_so_and_the_threshold_can_be_moved(open_app, url):
     tab = open_app(url + POOL + "&ensembles.rule=TB&ensembles.t=0.1")
     tab.sees("The smallest t that works is")
     tab.press("FS")
-    tab.sees("Your ensemble of 33")
+    tab.sees("Your ensemble of 28")
     tab.go("Decide")
     tab.page.get_by_role("slider").first.press("Home")
-    tab.sees("Of 100 positives this catches 100")
+    tab.sees("Of 750 flagged")
 
 
 def test_cancel_keeps_the_finished_members(open_app, url):
     tab = open_app(url + "?page=ensembles&data.source=credit_card_default")
-    tab.until("model('members').data.name.length > 0")
+    tab.sees("Auto so far")
     tab.press("Cancel")
     tab.sees("Your ensemble of")
     tab.sees("Train the pool")
-    assert tab.value("model('members').data.name.length") < 75
+    tab.sees(f"""Only {tab.value("model('members').data.name.length")} of""")
 
 
 def test_new_rows_come_back_scored_as_the_copied_script_scores_them(open_app, url, tmp_path):
@@ -248,11 +248,11 @@ def test_a_link_cannot_name_a_path(open_app, url):
 
 
 def test_the_report_holds_the_users_own_selection(open_app, url):
-    tab = open_app(url + POOL + '&ensembles.picks=["adaboost%2Bnone","bagging%2Bundersampling"]')
+    tab = open_app(url + POOL + '&ensembles.rule=FS&ensembles.picks=["adaboost%2Bnone","bagging%2Bundersampling"]')
     tab.sees("Your ensemble of 2")
     tab.press("Report and settings")
     report = tab.download("Report of what you ran").decode()
-    assert "Members: AdaBoost; Bagging + undersampling." in report
+    assert "Members: AdaBoost (50%); Bagging + undersampling (50%)." in report
     assert "<h2>Training curves" not in report
 
 

@@ -33,7 +33,10 @@ def test_a_slider_takes_the_same_value_again_after_back(open_app, url):
 
 
 def test_members_at_one_point_are_listed_to_choose_from(open_app, url):
-    tab = open_app(url + "?page=ensembles&data.source=glass&ensembles.rule=FS&ensembles.samplings=[%22none%22]")
+    tab = open_app(
+        url
+        + "?page=ensembles&data.source=glass&ensembles.preset=paper&ensembles.rule=FS&ensembles.samplings=[%22none%22]"
+    )
     tab.sees("Your ensemble of")
     names, *rates = (tab.value(f"[...model('members').data.{key}]") for key in ("name", "fnr", "fpr"))
     places = list(zip(*rates, strict=True))
@@ -58,6 +61,7 @@ def test_the_copied_script_prints_the_figure_on_screen(open_app, url, capsys, ha
     tab.page.evaluate("window.clipboard = navigator.clipboard")
     if not has_clipboard:  # as on a shared address without HTTPS
         tab.page.evaluate("Object.defineProperty(navigator, 'clipboard', {value: undefined})")
+    tab.press("Detailed scores")
     tab.press("Copy as Python")
     tab.sees("Copied.")
     exec(tab.page.evaluate("clipboard.readText()"), {})

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from imbalance_explorer.data.samples import sample_path
-from tests.browser import Relay, app_server
+from tests.browser import Relay, app_server, logged_errors
 from tests.tables import customers, saved
 
 SMALL = 'ensembles.learners=["logistic_regression"]&ensembles.samplings=["none","smote","undersampling"]'
@@ -70,7 +70,7 @@ def test_a_link_s_choices_do_not_refuse_another_file(open_app, url, tmp_path):
     tab.until("Bokeh.documents[0].is_idle")
     tab.upload("Upload a file", sample_path("glass"))
     tab.sees("214 rows, 9 features")
-    tab.sees('lacks "churn", "age"')
+    tab.sees('"age", so the choices about that are set aside')
 
 
 def test_a_dropped_column_can_become_the_target(open_app, url, tmp_path):
@@ -89,7 +89,7 @@ def test_new_rows_survive_a_change_while_they_are_scored_and_errors_do_not(open_
     tab.sees("lack these columns")
     tab.upload("Upload new rows", saved(rows, tmp_path / "new.csv"))
     tab.page.get_by_role("slider").first.press("Home")
-    tab.sees("Of 100 positives this catches 100")
+    tab.sees("100% of the")
     tab.sees("20 rows are scored")
     tab.never_sees("lack these columns")
     assert set(pd.read_csv(io.BytesIO(tab.download("Download scores")))["label"]) == {"positive"}
@@ -132,7 +132,7 @@ def test_a_short_drop_keeps_the_upload_and_the_pool_and_a_lost_session_offers_a_
         tab.go("Train")
         tab.press("Play")
         tab.until("model('curves').data.epoch.at(-1) > 5 && !location.search.includes('page=')")
-        assert "Traceback" not in server.log.read_text()
+        assert logged_errors(server) == []
         relay.cut()
     with app_server(origin) as server:
         relay.target, relay.is_cut = server.port, False

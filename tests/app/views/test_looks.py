@@ -12,7 +12,7 @@ READY = {
     "compare": "Validated on",
     "data": "Each feature, by class",
     "ensembles": "The rules side by side",
-    "decide": "ie.load(",
+    "decide": "The fall in ROC AUC",
 }
 # The texts whose contrast with what lies behind them is under WCAG AA's 4.5.
 DIM_TEXTS = """() => {

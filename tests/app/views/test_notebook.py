@@ -51,7 +51,7 @@ app""",
         tab.until("model('picked').data.fnr.length === 2")
         run_cell(tab, 2)
         expect(output(tab, 2)).to_contain_text(f"members {sorted(members)}")
-        assert "Of 100 positives" in (tmp_path / "report.html").read_text("utf-8")
+        assert "The decision." in (tmp_path / "report.html").read_text("utf-8")
 
         run_cell(tab, 3)
         expect(output(tab, 0)).to_contain_text("moved to a later output")

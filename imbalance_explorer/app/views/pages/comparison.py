@@ -4,8 +4,9 @@ import panel as pn
 from panel.viewable import Viewable
 
 from imbalance_explorer.app.state.comparison import ComparisonState
-from imbalance_explorer.app.views.components import Html
-from imbalance_explorer.app.views.controls import button, download, folded
+from imbalance_explorer.app.state.page import Activity
+from imbalance_explorer.app.views.components import Download, Html
+from imbalance_explorer.app.views.controls import button, folded
 from imbalance_explorer.app.views.layout import drawn, grid
 from imbalance_explorer.app.views.page import Page
 from imbalance_explorer.data.samples import THESIS_SAMPLES
@@ -42,14 +43,25 @@ class ComparisonPage(Page):
         ]
         run = button("Run", state.run, "play_arrow", variant="contained")
         stop = button("Stop", state.stop, "stop")
-        save = download(
-            "Every run as CSV", "runs.csv", lambda: write_csv(state.study.runs), sizing_mode=None, margin=(6, 4)
-        )
+        writing = Activity(state.jobs)
+
+        def write() -> None:
+            if study := state.study:
+                save.make(writing, "Writing…", "runs.csv", lambda: write_csv(study.runs))
+
+        save = Download("Every run as CSV", write, margin=4)
         prompt, tables, ranks = Html(), Html(), self.drawing("study", _rank_figures, grid(least=440))
-        self.body.extend([pn.Row(run, stop, save, margin=(0, 6)), prompt, tables, ranks])
+        self.body.extend(
+            [
+                pn.Row(run, stop, save, margin=(0, 6), styles={"flex-wrap": "wrap"}, sizing_mode="stretch_width"),
+                prompt,
+                tables,
+                ranks,
+            ]
+        )
 
         def show_study() -> None:
-            save.disabled = state.study is None or state.study.runs.empty
+            save.is_off = state.study is None or state.study.runs.empty
             tables.show(study_tables(state.study) if state.study else "")
 
         self.follow(show_study, "study")

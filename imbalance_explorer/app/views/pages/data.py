@@ -19,7 +19,7 @@ from imbalance_explorer.data.synthetic import SHAPES
 from imbalance_explorer.plots.dataset import balance, distributions, preview
 from imbalance_explorer.plots.findings import finding_note, in_order
 from imbalance_explorer.plots.markup import joined, tag
-from imbalance_explorer.workflow.data import GUESSABLE
+from imbalance_explorer.workflow.data import GUESSABLE, READING, reading_options
 from imbalance_explorer.workflow.fields import Values
 
 _LEAD = "Pick a sample or upload a table. Check that it was read rightly, and how it will be validated."
@@ -32,7 +32,7 @@ class DataPage(Page):
 
     def __init__(self, state: DataState) -> None:
         super().__init__(state, _LEAD)
-        self._choosers = {name: self._chooser(name) for name in ("target", *_SEVERAL, *GUESSABLE)}
+        self._choosers = {name: self._chooser(name) for name in ("target", *_SEVERAL, *GUESSABLE, *READING)}
         self._filling = False
         self._remedies: dict[str, Values] = {}
         self._shape = pn.Column(
@@ -101,6 +101,14 @@ class DataPage(Page):
             )
             offered[name] = {found: "", f"No {name}": False} | others
             shown[name] = getattr(state, name) or (False if getattr(state, f"no_{name}") else "")
+        guesses = attempt.table.guesses if attempt and state.can_read_again else {}
+        for name in READING:
+            shown[name] = getattr(state, name)
+            offered[name] = (
+                reading_options(name, None if shown[name] else guesses.get(name))
+                if name in guesses or shown[name]
+                else {}
+            )
         self._filling = True
         try:
             for name, widget in self._choosers.items():

@@ -1,6 +1,6 @@
 """The Decide page."""
 
-from collections.abc import Iterator
+from threading import Lock
 
 import panel as pn
 import panel_material_ui as pmui
@@ -9,18 +9,27 @@ from markupsafe import Markup
 from panel.viewable import Viewable
 
 from imbalance_explorer.app.state.decide import DecideState
-from imbalance_explorer.app.views.components import Html, PythonScript, Upload, messages
-from imbalance_explorer.app.views.controls import compact, download
+from imbalance_explorer.app.views.components import Html, messages
+from imbalance_explorer.app.views.controls import compact, folded
 from imbalance_explorer.app.views.layout import WIDE, drawn, grid
 from imbalance_explorer.app.views.page import Page
-from imbalance_explorer.export import write_csv
-from imbalance_explorer.parallel import Stopped
-from imbalance_explorer.plots.dataset import preview
-from imbalance_explorer.plots.markup import bullets, joined, note, tag
-from imbalance_explorer.plots.scorecard import ScoreCurves, curve_points, in_words, matrix_and_tiles, part_title, tiles
+from imbalance_explorer.app.views.pages.take_away import TakeAway
+from imbalance_explorer.ensembles.result import Result
+from imbalance_explorer.plots.decision.drivers import effect_plots, importance_bars
+from imbalance_explorer.plots.decision.segments import periods, segments, weak_segments
+from imbalance_explorer.plots.decision.worth import against_others, gains_curve, gains_table, headline
+from imbalance_explorer.plots.markup import joined, note, tag
+from imbalance_explorer.plots.scorecard import ScoreCurves, curve_points, matrix_and_tiles, part_title
 
-_LEAD = "Say what you aim for, see whom the ensemble then flags, and take it away."
-_CAP = "The cut meets the cap on the rows that set it. Other rows differ by chance, so their FPR can exceed it."
+_LEAD = (
+    "Say what the two errors cost, or how many rows you can review. See what that is worth and why, and take it away."
+)
+_HINTS = {
+    "flag_rate": "Such as 12%, or 300 of 2500",
+    "cost_ratio": "",
+    "max_fpr": "The cut meets the cap on the rows that set it. Others differ by chance, so their FPR can exceed it.",
+}
+_DRIVERS = 8
 
 
 class DecidePage(Page):
@@ -28,85 +37,137 @@ class DecidePage(Page):
 
     def __init__(self, state: DecideState) -> None:
         super().__init__(state, _LEAD)
-        ensembles, self._curves = state.ensembles, ScoreCurves()
-        self._scores, self._further = Html(), Html()
-        self._script = PythonScript(margin=(2, 10), **WIDE)
+        self._listing = False
+        self._ensembles = ensembles = state.ensembles
+        self._headline, self._worth, self._weak, self._segments, self._why = (Html() for _ in range(5))
+        self._segment = pmui.Select(label="Results by", **(compact(pmui.Select) | {"max_width": 320}))
+        self._segment.param.watch(self._choose_segment, "value")
         self._fill_controls()
-        self._results = pn.Column(self._further, grid(*map(drawn, self._curves.figures), least=250), **WIDE)
-        self.body.extend([messages(ensembles), self._scores, self._results, self._take_away()])
-        self.follow(self._show_choice, "chosen", "empty", "show_test", owner=ensembles)
+        self._results = pn.Column(
+            self._worth,
+            Html(tag("h2", "Why")),
+            messages(state.why),
+            self._why,
+            self._weak,
+            self._segment,
+            self._segments,
+            folded("Detailed scores and curves", self._details),
+            **WIDE,
+        )
+        self.body.extend([messages(ensembles), self._headline, self._results, TakeAway(self).layout])
+        self.follow(self._show_choice, "chosen", "so_far", "empty", "show_test", owner=ensembles)
+        self.follow(self._show_segments, "segment")
+        self.follow(self._show_drivers, "drivers", owner=state.why)
+
+    @property
+    def _card(self) -> Result | None:
+        return self._ensembles.chosen and getattr(self._ensembles.chosen, self._ensembles.part)
 
     def _fill_controls(self) -> None:
-        state = self.state.ensembles
-        threshold = pmui.FloatSlider(
-            label="Threshold", start=0, end=1, step=0.005, format="0.000", **compact(pmui.FloatSlider)
-        )
-        aims = {
-            "cost_ratio": self.control("cost_ratio", owner=state),
-            "max_fpr": self.control("max_fpr", owner=state, helper_text=_CAP),
-        }
+        state = self._ensembles
+        costs = [
+            self.control(name, owner=state, placeholder="120, or 0.6 * amount") for name in ("miss_cost", "alarm_cost")
+        ]
+        aims = {name: self.control(name, owner=state, helper_text=hint) for name, hint in _HINTS.items()}
+        test = self.control("show_test", owner=state)
 
-        def show_threshold() -> None:
+        def show() -> None:
             for name, widget in aims.items():
                 widget.visible = state.tuning == name
-            if state.tuning == "threshold" or state.chosen:
-                self._shown_threshold = (
-                    state.threshold if state.tuning == "threshold" else min(state.chosen.threshold, 1)
-                )
-                threshold.value = self._shown_threshold
+            for widget, own, other in zip(
+                costs, (state.miss_cost, state.alarm_cost), (state.alarm_cost, state.miss_cost), strict=True
+            ):
+                widget.helper_text = "Give this cost too" if other.strip() and not own.strip() else ""
+            test.visible = bool(state.test_size)
+
+        def names() -> list[Viewable]:
+            return [self.control(name, owner=state) for name in ("positive_name", "negative_name")]
+
+        self.follow(show, "tuning", "miss_cost", "alarm_cost", "test_size", owner=state)
+        tuning = self.control("tuning", owner=state)
+        self.controls.objects = [*costs, tuning, *aims.values(), self._cut(), test, folded("Reword the classes", names)]
+
+    def _cut(self) -> pmui.FloatSlider:
+        """It shows a probability, and sets the score that has it."""
+        state = self._ensembles
+        looks = {"label": "Flag from a probability of", "start": 0, "end": 1, "step": 0.001, "format": "0.0%"}
+        slider = pmui.FloatSlider(**looks, **compact(pmui.FloatSlider))
+        moving = Lock()  # held while one of the slider and the state moves the other
+
+        def show() -> None:
+            slider.disabled = state.chosen is None
+            if state.chosen and not moving.locked():
+                with moving:
+                    slider.value = round(float(state.chosen.calibration(min(state.chosen.threshold, 1))), 3)
 
         def drag(event: param.parameterized.Event) -> None:
-            if event.new != self._shown_threshold:
-                state.param.update(tuning="threshold", threshold=event.new)
+            if state.chosen and not moving.locked():
+                with moving:
+                    score = round(state.chosen.calibration.score_at(event.new), 6) if event.new else 0.0
+                    state.param.update(tuning="threshold", threshold=score)
 
-        self._shown_threshold = 0.5
-        self.follow(show_threshold, "chosen", "tuning", "threshold", owner=state)
-        threshold.param.watch(drag, "value")
-        self.controls.objects = [
-            self.control("tuning", owner=state),
-            *aims.values(),
-            threshold,
-            self.control("show_test", owner=state),
-        ]
+        self.follow(show, "chosen", owner=state)
+        slider.param.watch(drag, "value")
+        return slider
 
-    def _take_away(self) -> Viewable:
-        scoring, rows = self.state.scoring, Html()
-        save = download("Download scores", "scores.csv", lambda: write_csv(scoring.scored), variant="contained")
+    def _details(self) -> list[Viewable]:
+        curves, figures = ScoreCurves(), Html()
 
-        def show_scored() -> None:
-            save.disabled = (scored := scoring.scored) is None
-            if scored is None:
-                rows.show(
-                    tag("p.muted", "Upload rows with the same columns. They come back with a probability and a label.")
-                )
-            else:
-                done = tag("p", f"{len(scored):,} rows are scored.")
-                rows.show(joined(done, bullets(scored.attrs["findings"]), preview(scored.iloc[:, -2:])))
+        def show() -> None:
+            self.state.jobs.cancel(curves)
+            if card := self._card:
+                self.fill(figures, lambda: matrix_and_tiles(card))
+                self.state.jobs.start(curves, lambda _: [curve_points(card)], curves.show, self._report)
 
-        self.follow(show_scored, "scored", owner=scoring)
-        upload = Upload(scoring, lambda contents, _: scoring.param.update(rows=contents), label="Upload new rows")
-        return grid(
-            pn.Column(Html(tag("h3", "Score new rows")), pn.Row(upload, save, **WIDE), messages(scoring), rows, **WIDE),
-            pn.Column(Html(tag("h3", "Rebuild it in Python")), self._script, **WIDE),
-            least=460,
-        )
+        self.follow(show, "chosen", "show_test", owner=self._ensembles)
+        return [figures, grid(*map(drawn, curves.figures), least=250)]
 
     def _show_choice(self) -> None:
-        state = self.state.ensembles
-        self._results.visible, self._script.text = state.chosen is not None, state.script()
-        state.jobs.cancel(self)
-        if state.chosen is None:
-            self._scores.show(note(state.empty))
+        """A change waits only for the headline. The rest follows from background jobs."""
+        state, card = self._ensembles, self._card
+        chosen, summary = state.chosen, state.summary
+        self._results.visible = card is not None
+        if card is None or summary is None:
+            so_far = state.so_far and tag("p", "So far: ", state.so_far.validation.worth)
+            self._headline.show(joined(note(state.empty, fault=True), so_far or ""))
             return
-        card = getattr(state.chosen, state.part)
-        title = tag("h3", f"Your ensemble of {len(state.chosen.members)}: {part_title(card)}")
-        self._scores.show(joined(title, tiles(card), tag("p", in_words(card)), tag("p.muted", card.how)))
 
-        def details(_: Stopped) -> Iterator[tuple[Markup, list]]:
-            yield matrix_and_tiles(card, "Rows"), curve_points(card)
+        def worth() -> Markup:
+            beside = tag("div.abreast", against_others(summary, chosen, card), gains_curve(card), style="--least:380px")
+            return joined(beside, tag("details", tag("summary", "The curve as a table"), gains_table(card)))
 
-        def show(made: tuple[Markup, list]) -> None:
-            self._further.show(made[0])
-            self._curves.show(made[1])
+        self._headline.show(
+            joined(tag("h3", f"Your ensemble of {len(chosen.members)}: {part_title(card)}"), headline(chosen, card))
+        )
+        self.fill(self._worth, worth)
+        self.fill(self._weak, lambda: joined(tag("h2", "Where it does worse"), weak_segments(card)))
+        self._show_segments()
+        self._show_drivers()
 
-        state.jobs.start(self, details, show, self._report)
+    def _choose_segment(self, event: param.parameterized.Event) -> None:
+        if not self._listing:
+            self.state.segment = event.new
+
+    def _show_segments(self) -> None:
+        if (card := self._card) is None:
+            return
+        data = self._ensembles.data.dataset
+        columns = [name for name in data.frame if name != data.target]
+        column = self.state.segment if self.state.segment in columns else ""
+        self._listing = True
+        try:
+            options = {"Period" if card.is_dated else "Choose a column": ""} | {name: name for name in columns}
+            self._segment.param.update(options=options, value=column)
+        finally:
+            self._listing = False
+        self.fill(
+            self._segments, lambda: segments(card, column) if column else periods(card) if card.is_dated else Markup()
+        )
+
+    def _show_drivers(self) -> None:
+        drivers, card = self.state.why.drivers, self._card
+        self._why.show(
+            joined(importance_bars(drivers, _DRIVERS), effect_plots(drivers, card.class_names[0]))
+            if drivers and card
+            else ""
+        )

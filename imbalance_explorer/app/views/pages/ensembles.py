@@ -1,22 +1,21 @@
 """The Ensembles page."""
 
-from collections.abc import Iterator
-
 import panel as pn
 import panel_material_ui as pmui
-from markupsafe import Markup
 from panel.viewable import Viewable
 
 from imbalance_explorer.app.state.ensembles import EnsemblesState
 from imbalance_explorer.app.views.components import Html
-from imbalance_explorer.app.views.controls import TICKS, button, folded
+from imbalance_explorer.app.views.controls import button, folded
 from imbalance_explorer.app.views.layout import WIDE, drawn, grid
 from imbalance_explorer.app.views.page import Page
-from imbalance_explorer.ensembles.rules import RULES
-from imbalance_explorer.parallel import Stopped
-from imbalance_explorer.plots.markup import joined, note, tag
+from imbalance_explorer.ensembles.rules import ALL_RULES, RULES
+from imbalance_explorer.learners.table import LEARNERS
+from imbalance_explorer.plots.markup import joined, note, tag, toggles
 from imbalance_explorer.plots.plane import ParetoPlane, cut_short, member_table
-from imbalance_explorer.plots.scorecard import in_words, part_title, rules_table, tiles
+from imbalance_explorer.plots.scorecard import main_measures, part_title, rules_table, tiles
+from imbalance_explorer.sampling.samplings import SAMPLINGS
+from imbalance_explorer.workflow.recipe import POOLS
 
 _LEAD = (
     "Each point is a cross-validated classifier, and the lower left is best. Start from a rule, then click points "
@@ -37,20 +36,49 @@ class EnsemblesPage(Page):
         self._train = button("Cancel", lambda: state.cancel() if state.training else state.invalidate(), margin=(6, 10))
         self._t, self._size = self.control("t", pmui.FloatSlider), self.control("size", pmui.IntSlider, end=1)
         test = self.control("show_test")
-        self.controls.objects = [self._t, self._size, test, folded("Learners and samplings", self._pool_controls)]
+        self._presets = Html(on_toggle=state.use_preset, margin=(4, 10, 10, 10))
+        self.controls.objects = [
+            self._presets,
+            self._t,
+            self._size,
+            test,
+            folded("Learners and samplings", self._pool_controls),
+        ]
         top = pn.Column(self._rules, drawn(self._plane.figure), self._legend, **WIDE)
         self.body.extend(
             [grid(top, pn.Column(self._train, self._scores, self._members, **WIDE), least=460), self._table]
         )
 
         self.follow(lambda: test.param.update(visible=bool(state.test_size)), "test_size")
+        self.follow(self._show_preset, "preset", "learners", "samplings")
         self.follow(self._show_pool, "pool", "training")
         self.follow(self._show_rule, "rule", "picks", "t", "size", "training")
-        self.follow(self._show_choice, "chosen", "empty", "remark", "show_test", "t", "size")
+        self.follow(self._show_choice, "chosen", "so_far", "empty", "remark", "show_test", "t", "size")
 
     def _pool_controls(self) -> list[Viewable]:
-        ticks = [self.control(name, pmui.CheckBoxGroup, **TICKS) for name in ("samplings", "learners")]
-        return [*ticks, self.settled("folds"), self.settled("test_size"), self.control("seed")]
+        ticks = [self._ticks(name) for name in ("samplings", "learners")]
+        return [self.control("folds"), self.settled("test_size"), self.control("seed"), *ticks]
+
+    def _ticks(self, name: str) -> Html:
+        """Until one is changed, they show what the preset holds."""
+        state = self.state
+
+        def ticked() -> list[str]:
+            pool = state.recipe.pool
+            if name == "learners":
+                return pool.ticked
+            used = {sampling for learner in pool.ticked for sampling in LEARNERS[learner].samplings}
+            return [key for key in SAMPLINGS if key in used] if pool.samplings is None else list(pool.samplings)
+
+        def toggle(key: str) -> None:
+            now = set(ticked()) ^ {key}
+            setattr(state, name, [other for other in labels.values() if other in now])
+
+        labels = state.param[name].get_range()
+        boxes = (tag("label", tag("input", type="checkbox", value=key), label) for label, key in labels.items())
+        pane = Html(joined(tag("h3", state.param[name].label), *boxes), on_toggle=toggle)
+        self.follow(lambda: pane.param.update(ticked=ticked()), "preset", "learners", "samplings")
+        return pane
 
     def _show_pool(self) -> None:
         state = self.state
@@ -60,22 +88,20 @@ class EnsemblesPage(Page):
         self._train.param.update(
             label="Cancel" if state.training else "Train the pool", visible=state.training or not whole
         )
-        self._members.show(joined(cut_short(state.pool), member_table(state.pool)) if state.summary else "")
+
+    def _show_preset(self) -> None:
+        state = self.state
+        in_use = state.preset if state.learners is None and state.samplings is None else None
+        self._presets.show(
+            joined(tag("div.muted", "Pool" if in_use else "Pool: your own ticks"), toggles(POOLS, in_use))
+        )
 
     def _show_rule(self) -> None:
         state = self.state
         in_use = state.rule if state.picks is None else None
-        buttons = (
-            tag(
-                "button",
-                rule.label.removesuffix(" member"),
-                value=name,
-                title=rule.summary,
-                aria_pressed=str(name == in_use).lower(),
-            )
-            for name, rule in RULES.items()
-        )
-        self._rules.show(joined(*buttons, tag("div.muted", RULES[in_use].summary if in_use else "Picked by hand")))
+        labels = {name: rule.label.removesuffix(" member") for name, rule in RULES.items()}
+        said = ALL_RULES[in_use].summary if in_use else "Picked by hand"
+        self._rules.show(joined(toggles(labels, in_use), tag("div.muted", said)))
         self._plane.show_box(state.t if in_use == "TB" else None)
         front = int(state.pool.table["on_front"].sum()) if state.summary else 1
         self._t.visible = in_use == "TB"
@@ -84,24 +110,22 @@ class EnsemblesPage(Page):
     def _show_choice(self) -> None:
         """The few figures that a click waits for. The table follows from a background job."""
         state, chosen, part = self.state, self.state.chosen, self.state.part
-        self._plane.show_choice(chosen)
+        shown = chosen or state.so_far
+        self._plane.show_choice(shown)
         self._members.ticked = chosen.members if chosen else []
-        if chosen:
-            card = getattr(chosen, part)
-            title = tag("h3", f"Your ensemble of {len(chosen.members)}: {part_title(card)}")
-            words = tag("p", in_words(card)), tag("p.muted", card.how)
-            self._scores.show(joined(title, tiles(card), *words, note(state.remark)))
+        self._members.show(joined(cut_short(state.pool), member_table(state.pool, chosen)) if state.summary else "")
+        if shown:
+            card = getattr(shown, part if chosen else "validation")
+            title = f"Your ensemble of {len(shown.members)}" if chosen else "Auto so far"
+            words = tag("p", card.worth), tag("p.muted", card.how)
+            figures = tiles(card, main_measures(shown))
+            self._scores.show(joined(tag("h3", f"{title}: {part_title(card)}"), figures, *words, note(state.remark)))
         else:
-            waiting = "The scores come when the pool is trained. Cancel keeps what is finished." * state.training
-            self._scores.show(joined(note(state.empty or waiting), note(state.remark)))
-        state.jobs.cancel(self)
+            where = " Change the decision on the Decide page." * state.decision_fault
+            self._scores.show(joined(note(state.empty + where), note(state.remark)))
         if (summary := state.summary) and summary.pool.scored:
             t, size = state.t, state.size or None
-
-            def table(_: Stopped) -> Iterator[Markup]:
-                yield rules_table(summary.table(chosen, t, size, part), part, summary.pool)
-
-            self._table.fade()
-            state.jobs.start(self, table, self._table.show, self._report)
+            self.fill(self._table, lambda: rules_table(summary, chosen, t, size, part))
         else:
+            state.jobs.cancel(self._table)
             self._table.show("")

@@ -17,14 +17,10 @@ function usePage(page) {
     useTheme()
     history.replaceState(null, "", location.href.replace(/([?&])theme=[^&]*&?/, "$1").replace(/[?&]$/, ""))
   })
-  // On a phone the controls cover the page, so they start closed, and have a button to close them again.
-  const phone = matchMedia("(max-width: 599px)"), close = document.body.appendChild(document.createElement("button"))
-  Object.assign(close, {id: "close-controls", textContent: "Close the controls", onclick: () => page.sidebar_open = false})
-  const showClose = () => close.hidden = !(phone.matches && page.sidebar_open)
+  // On a phone the controls cover the page, so they start closed.
+  const phone = matchMedia("(max-width: 599px)")
   if (phone.matches) page.sidebar_open = false
-  page.properties.sidebar_open.change.connect(showClose)
-  phone.onchange = () => { page.sidebar_open = !phone.matches; showClose() }
-  showClose()
+  phone.onchange = () => page.sidebar_open = !phone.matches
 }
 
 const waiting = setInterval(() => {
