@@ -69,9 +69,7 @@ def changes():
 
 if __name__ == "__main__":
     ie.train_pool("glass").select().importance()  # loads the compiled code
-    print(
-        "| Table | Same top reason as shap | Speed against shap | Importance ÷ pool, time |\n|---|---|---|---|"
-    )
+    print("| Table | Same top reason as shap | Speed against shap | Importance ÷ pool, time |\n|---|---|---|---|")
     for source in "german_credit", *(FIELD / f"{name}.csv.gz" for name in ("lending", "churn", "spam")):
         explanations(source)
     changes()

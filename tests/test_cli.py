@@ -118,12 +118,12 @@ def test_predict_stops_at_a_column_that_is_wholly_unknown_until_told_to_go_on():
 
 
 def test_a_trained_file_predicts_describes_and_checks_without_its_data():
-    options = "--settings settings.json --class-names lamp window"
+    options = "--settings settings.json --miss-cost 20*RI --alarm-cost 3 --class-names lamp window"
     expected = run(f"predict data.csv new.csv {options} --reasons 2").stdout
     assert run(f"train data.csv {options} -o glass.iem").stdout == "glass.iem\n"
     Path("data.csv").rename("all.csv")
     assert "reason_2" in expected and run("predict glass.iem new.csv --reasons 2").stdout == expected
-    assert "lamp" in run("describe glass.iem").stdout
+    assert "a miss costs 20*RI" in (card := run("describe glass.iem").stdout) and "lamp" in card
     assert json.loads(run("describe glass.iem --json").stdout)["rows"] == 214
     assert run("predict glass.iem all.csv --top 7").stdout.count(",positive\n") == 7
     assert run("check glass.iem all.csv").exit_code == 0

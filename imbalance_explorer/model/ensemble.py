@@ -1,7 +1,5 @@
 """An ensemble: some of a pool's members, and a decision on their joint score."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 
@@ -21,12 +19,15 @@ class Ensemble(Explained):
     def data(self) -> Dataset | None:
         return self.partition.data
 
-    @cached_property
+    @property
     def fitted(self) -> FittedModel:
         """These members and weights, trained on all the rows."""
         if self.data is None:
             raise InputError("This ensemble has no dataset to match columns with. Train the pool on what `load` gives.")
-        return finished_model(self, Origin.of(self.data))
+        # Before Python 3.12, a cached_property would hold one lock for every visitor's ensemble while it trained.
+        if "_fitted" not in vars(self):
+            vars(self)["_fitted"] = finished_model(self, Origin.of(self.data))
+        return vars(self)["_fitted"]
 
     def estimator(self) -> ParetoEnsembleClassifier:
         """The model for new rows, to use or to `save`. The first call trains it on all the rows, the test's too.

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from importlib.metadata import version
 from platform import python_version
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ from imbalance_explorer.ensembles.choice import Choice
 from imbalance_explorer.ensembles.evaluation import Evaluation
 from imbalance_explorer.ensembles.fitting.folds import Failure, cross_validate
 from imbalance_explorer.ensembles.fitting.refit import fitted_mix
+from imbalance_explorer.ensembles.members import Member
+from imbalance_explorer.ensembles.scored import Scored
 from imbalance_explorer.ensembles.selection import Selection
 from imbalance_explorer.errors import InputError
 from imbalance_explorer.metrics.table import METRICS
@@ -25,8 +28,11 @@ from imbalance_explorer.model.checking.variation import Clusters
 from imbalance_explorer.model.explaining.usual import usual_values
 from imbalance_explorer.model.fitted import FittedModel, Labels
 from imbalance_explorer.parallel import checkpoint
+from imbalance_explorer.validation.partition import Partition
 
 _SEEN_ROWS, _USUAL_ROWS = 20_000, 200_000
+# Each pool's last members to be trained on all rows, so that another decision for them trains nothing.
+_latest: WeakKeyDictionary[Partition, tuple[Scored, ...]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,16 +91,22 @@ def finished_model(validated: Selection, origin: Origin, n_jobs: int | None = -1
 
 def _over_all_rows(validated: Selection, n_jobs: int | None) -> Selection:
     partition, mix = validated.partition.over_all_rows(), validated.choice.mix
-    if partition is validated.partition:
+    if partition is validated.partition and all(each.voters for each in mix.scored):
         return validated
-    members, scored = [each.member for each in mix.scored], {}
+    members, scored = [each.member for each in mix.scored], _latest.get(validated.partition, ())
+    if [each.member for each in scored] != members:
+        scored = _latest[validated.partition] = _trained(partition, members, n_jobs)
+    return Selection(partition, Choice(replace(mix, scored=scored), {}, validated.rule), validated.decision)
+
+
+def _trained(partition: Partition, members: list[Member], n_jobs: int | None) -> tuple[Scored, ...]:
+    scored = {}
     for outcome in cross_validate(partition, members, n_jobs, keep=members):
         if isinstance(outcome, Failure):
             raise InputError(f"{outcome.member.name} could not be trained on all the rows. {outcome.reason}")
         scored[outcome.member.name] = outcome
     checkpoint()
-    mix = replace(mix, scored=tuple(scored[member.name] for member in members))
-    return Selection(partition, Choice(mix, {}, validated.rule), validated.decision)
+    return tuple(scored[member.name] for member in members)
 
 
 def _cost_schema(final: Selection, schema: Schema) -> Schema | None:

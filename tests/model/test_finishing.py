@@ -35,3 +35,8 @@ def test_the_card_tells_what_was_learned_from_and_how_it_was_tested(loans_pool, 
     assert (card.scores["g_mean"].value, card.validation) == (test["g_mean"], test.how)
     for words in test.text("roc_auc"), "dropped on request", "A row is flagged", card.date, ie.__version__:
         assert words in str(card)
+
+
+def test_another_decision_for_the_same_members_shares_their_models(loans_pool):
+    first, second = (loans_pool.select(QUICK, flag_rate=share).fitted for share in (0.1, 0.2))
+    assert first.mix.voters == second.mix.voters and first.cut.threshold > second.cut.threshold

@@ -21,7 +21,7 @@ from imbalance_explorer.model.explaining.usual import value_text
 
 LEAST_SHIFT = 0.1  # in the share of rows up to a value, or in a category
 LEAST_NEW = 0.02  # in the share of gaps, of unknown categories, or of values out of range
-LEAST_FACTOR = 3  # in the typical size
+LEAST_FACTOR = 4  # in the typical size
 _EDGES, _CATEGORIES, _FEWEST_ROWS = 15, 15, 5
 # Places in a tally, before those of the marks: sums over the rows.
 _ROWS, _FILLED, _OUTSIDE, _FAR, _SIZED, _LOG_SIZES, _MARKS = range(7)
@@ -33,8 +33,8 @@ class Size:
 
     mean: float
     deviation: float
-    least: float
-    most: float
+    span: tuple[float, float]
+    band: tuple[float, float]  # of the means of training periods
     variation: Variation
 
 
@@ -133,12 +133,16 @@ class Profile:
     def _factor(self, tally: FloatArray, level: float) -> float | None:
         if (size := self.size) is None or not (count := tally[_SIZED]):
             return None
-        mean = tally[_LOG_SIZES] / count
-        error = max(size.deviation, 1e-9) * np.sqrt(min(size.variation.design / count, 1) + size.variation.shared)
-        # The mean of a few logarithms is far from normal.
-        is_news = count >= _FEWEST_ROWS or not size.least <= mean <= size.most
-        # There is one such test to a column's many shares, so it can have their whole allowance.
-        is_rare = stdtr(size.variation.rows - 1, -abs(mean - size.mean) / error) < level * self.tests / 4
+        mean, variation = tally[_LOG_SIZES] / count, size.variation
+        # A new period may lie beyond all training periods by about a third of their standard deviation.
+        variance = (
+            (1 - variation.between) * min(variation.design / count, 1) + variation.shared - 0.9 * variation.between
+        )
+        beyond = max(size.band[0] - mean, mean - size.band[1]) / (max(size.deviation, 1e-9) * np.sqrt(variance))
+        # There is one such test to a column's many shares, so it can have a good part of their allowance.
+        is_rare = stdtr(variation.rows - 1, -beyond) < level * self.tests / 4
+        # The mean of a few logarithms is far from normal, above all in a column that is mostly zeros.
+        is_news = count >= _FEWEST_ROWS or (count == tally[_FILLED] and not size.span[0] <= mean <= size.span[1])
         if is_news and is_rare and abs(mean - size.mean) > np.log10(LEAST_FACTOR):
             return float(f"{10 ** np.clip(mean - size.mean, -30, 30):.2g}")
         return None
@@ -191,6 +195,6 @@ def _size(values: FloatArray, clusters: Clusters) -> Size | None:
     rows = np.flatnonzero(values)
     if len(rows) < 2 * _FEWEST_ROWS:
         return None
-    logs = np.log10(np.abs(values[rows]))
+    logs, clusters = np.log10(np.abs(values[rows])), clusters.take(rows)
     ends = float(np.floor(10 * logs.min()) / 10), float(np.ceil(10 * logs.max()) / 10)
-    return Size(float(logs.mean()), float(logs.std()), *ends, clusters.take(rows).variation([logs], len(rows)))
+    return Size(float(logs.mean()), float(logs.std()), ends, clusters.band(logs), clusters.variation([logs], len(rows)))

@@ -18,7 +18,7 @@ from imbalance_explorer.model.checking.variation import Clusters, Variation
 from imbalance_explorer.model.explaining.variants import score_variants
 
 CHANGED = "changed"  # the kind of a finding
-FALSE_ALARMS = 0.05  # the chance that is shared out among all the tests of a batch
+FALSE_ALARMS = 0.02  # the chance that is shared out among all the tests of a batch
 LEAST_SCORE_SHIFT, LEAST_FLAG_FACTOR, LEAST_FLAG_SHIFT = 0.25, 1.5, 0.01
 _MOST_ROWS, _SHUFFLED_ROWS = 100_000, 10_000
 

@@ -69,6 +69,15 @@ class Clusters:
         alike = max((_alikeness(values, self.groups) for values in measures), default=0.0)
         return Variation(rows, between, float(1 + alike * (sizes @ sizes / sizes.sum() - 1)))
 
+    def band(self, values: FloatArray) -> tuple[float, float]:
+        """The least and the greatest mean of a stretch of time, each shrunk by what its own few rows explain."""
+        offsets = [0.0]
+        for codes in self.stretches:
+            sizes, alike = np.bincount(codes), min(_alikeness(values, codes), 0.999)
+            shrunk = np.bincount(codes, values - values.mean()) * alike / (sizes * alike + 1 - alike)
+            offsets += [shrunk.min(), shrunk.max()]
+        return float(values.mean() + min(offsets)), float(values.mean() + max(offsets))
+
 
 def _alikeness(values: FloatArray, codes: IntArray) -> float:
     """The intraclass correlation, by one-way analysis of variance."""
