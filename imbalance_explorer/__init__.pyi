@@ -24,6 +24,7 @@ from .studies.comparison import compare as compare
 from .studies.error_ratio import error_ratio as error_ratio
 from .studies.ranks import Ranking as Ranking
 from .studies.ranks import rank_methods as rank_methods
+from .studies.remedies import remedies as remedies
 from .studies.study import Study as Study
 from .studies.sweeps import Sweep as Sweep
 from .studies.sweeps import sweep as sweep

@@ -4,35 +4,53 @@ Each function gives a list. An item is a Bokeh figure, a figure with its caption
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeAlias
 
-import numpy as np
+from bokeh.models import Plot
+from markupsafe import Markup
 
 from imbalance_explorer.data.dataset import Dataset
+from imbalance_explorer.ensembles.result import Result
 from imbalance_explorer.ensembles.summary import Summary
-from imbalance_explorer.metrics.scorecard import Scorecard
+from imbalance_explorer.errors import look_up
 from imbalance_explorer.model.ensemble import Ensemble
 from imbalance_explorer.model.pool import Pool
-from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
 from imbalance_explorer.plots.dataset import balance, distributions
 from imbalance_explorer.plots.error_ratio import error_ratio_figures, error_ratio_legend
 from imbalance_explorer.plots.markup import confusion_matrix, tag
 from imbalance_explorer.plots.plane import ParetoPlane
+from imbalance_explorer.plots.race.curves import Curves
+from imbalance_explorer.plots.race.price import remedies_table
+from imbalance_explorer.plots.race.rarity import RarityFigures, dots, rarity_tiles
+from imbalance_explorer.plots.race.whole import last_matrices, last_pictures, last_prices
 from imbalance_explorer.plots.scorecard import ScoreCurves, in_words, rules_table, tiles
 from imbalance_explorer.plots.sweeps import sweep_curves, sweep_legend, sweep_summary
-from imbalance_explorer.plots.training import Curves, confusion_matrices, last_pictures
 from imbalance_explorer.studies.arguments import whole_number
 from imbalance_explorer.studies.error_experiment import error_experiment
 from imbalance_explorer.studies.error_ratio import MINORITIES
-from imbalance_explorer.studies.live import LiveRun
+from imbalance_explorer.studies.race.price import RAREST
+from imbalance_explorer.studies.remedies import Remedies
+from imbalance_explorer.studies.remedies import remedies as race
 from imbalance_explorer.studies.study import Study
 from imbalance_explorer.studies.sweeps import Sweep
 
-__all__ = ["comparison", "dataset", "error_ratio", "plane", "rules", "scores", "sweep", "training"]
+__all__ = [
+    "comparison",
+    "dataset",
+    "error_ratio",
+    "plane",
+    "rarity",
+    "remedies",
+    "rules",
+    "scores",
+    "sweep",
+    "training",
+]
+Item: TypeAlias = Plot | tuple[Plot, str] | Markup
 
 
-def dataset(data: Dataset) -> list[Any]:
+def dataset(data: Dataset) -> list[Item]:
     """The balance of the classes, and each feature's distribution by class."""
     return [balance(data), distributions(data)]
 
@@ -42,52 +60,88 @@ def training(
     losses: str | Sequence[str] = ("cross_entropy", "weighted_cross_entropy"),
     epochs: int = 300,
     metric: str = "g_mean",
-    **settings: Any,
-) -> list[Any]:
-    """Train a network on each loss, and draw its curves, its last scores and its confusion matrices.
+    *,
+    optimizer: str = "modified_rprop",
+    hidden: int = 4,
+    l2: float = 0.0,
+    ratio: float | None = None,
+    seed: int = 0,
+    features: Sequence[str] | None = None,
+) -> list[Item]:
+    """Train a network for each loss or remedy, and draw its last scores, its confusion matrices and its curves.
 
-    `settings` are the Train page's: `optimizer`, `hidden`, `l2`, `ratio` and `seed`.
+    The settings are the Train page's. `features` names two, to draw a surface in place of the histograms.
     """
-    run = LiveRun(data, [losses] if isinstance(losses, str) else list(losses), **settings)
-    marks = np.unique((whole_number("epochs", epochs) * np.linspace(0, 1, 100) ** 2).round().astype(int))
-    readings = list(run.readings(marks.tolist()))
-    curves, labels = Curves(run.losses, metric, readings), [loss_named(loss).label for loss in run.losses]
-    matrices = (tag("div", tag("h3", label), confusion_matrices(readings[-1], i)) for i, label in enumerate(labels))
-    return [
-        *zip(last_pictures(run, readings[-1]), labels, strict=True),
-        tag("div", *matrices, style="display:flex;flex-wrap:wrap;justify-content:space-around"),
-        curves.legend(),
-        *curves.figures,
-    ]
+    result = race(
+        data, losses, ratio=ratio or None, hidden=hidden, epochs=epochs, l2=l2, optimizer=optimizer, random_state=seed
+    )
+    curves = Curves(result.run.remedies, metric, result.readings)
+    return [*_pictures(result, features), last_matrices(result), curves.legend(), *curves.figures]
 
 
-def error_ratio(minorities: Sequence[int] = MINORITIES, **settings: Any) -> list[Any]:
-    """The thesis's figures 3.1 to 3.7. `settings` are `separation`, `optimizer` and `seed`."""
-    experiment = error_experiment(tuple(minorities), **settings)
+def remedies(result: Remedies, features: Sequence[str] | None = None, separation: float | None = None) -> list[Item]:
+    """For `ie.remedies`: its table, and each remedy's picture, reliability, ROC and precision-recall curves.
+
+    `features` names two, to draw a surface in place of the histograms. On the Gaussians, their `separation` adds
+    the true probability.
+    """
+    prices = last_prices(result, separation)
+    captions = (f"{method.label}: reliability" for method in result.run.methods)
+    reliabilities = zip(prices.figures, captions, strict=True)
+    return [remedies_table(result), *_pictures(result, features), *reliabilities, prices.legend(), *prices.shared]
+
+
+def rarity(result: Remedies, one_in: int = 100, remedy: str | None = None) -> list[Item]:
+    """One classifier of `ie.remedies`, by default the first, where one row in `one_in` is positive."""
+    places = {name: i for i, name in enumerate(result.run.remedies)}
+    i, one_in = 0 if remedy is None else look_up(places, remedy, "remedy"), whole_number("one_in", one_in, 2, RAREST)
+    price, counts, drawing = result.prices[i], result.readings[-1].counts(result.threshold)[i, 1], RarityFigures()
+    drawing.show(price, counts, one_in)
+    return [rarity_tiles(price, counts, one_in), dots(counts, one_in), drawing.legend(), *drawing.shared]
+
+
+def _pictures(result: Remedies, features: Sequence[str] | None) -> list[Item]:
+    run = result.run
+    plots, legend = last_pictures(result, run.plane if features is None else run.plane_of(features))
+    return [*zip(plots, (method.label for method in run.methods), strict=True), legend]
+
+
+def error_ratio(
+    minorities: Sequence[int] = MINORITIES, separation: float = 2.0, optimizer: str = "modified_rprop", seed: int = 0
+) -> list[Item]:
+    """The thesis's figures 3.1 to 3.7."""
+    experiment = error_experiment(tuple(minorities), separation, optimizer, seed)
     return [error_ratio_legend(experiment), *error_ratio_figures(experiment).values()]
 
 
-def plane(pool: Pool, chosen: Ensemble | None = None) -> list[Any]:
+def plane(pool: Pool, chosen: Ensemble | None = None) -> list[Item]:
     """The members by FNR and FPR, with their Pareto front and an ensemble."""
     drawing = ParetoPlane(pool, chosen)
     return [drawing.figure, drawing.legend()]
 
 
-def rules(pool: Pool, chosen: Ensemble | None = None, t: float = 0.4, size: int | None = None) -> list[Any]:
+def rules(pool: Pool, chosen: Ensemble | None = None, t: float = 0.4, size: int | None = None) -> list[Item]:
     """The selection rules side by side, on the validation rows."""
     return [rules_table(Summary(pool), chosen, t, size, "validation")]
 
 
-def scores(card: Scorecard) -> list[Any]:
+def scores(card: Result) -> list[Item]:
     """For an ensemble's `validation` or `test`: its scores, and its ROC, precision-recall and reliability plots."""
-    return [tiles(card), tag("p", in_words(card)), confusion_matrix(card.counts, ""), *ScoreCurves(card).figures]
+    return [
+        tag("p", card.worth),
+        tag("p.muted", card.how),
+        tiles(card),
+        tag("p", in_words(card)),
+        confusion_matrix(card.counts, ""),
+        *ScoreCurves(card).figures,
+    ]
 
 
-def sweep(result: Sweep) -> list[Any]:
+def sweep(result: Sweep) -> list[Item]:
     """For `ie.sweep`: the final score against the ratio, and the learning curves at each ratio."""
     return [sweep_summary(result), sweep_legend(result), *sweep_curves(result)]
 
 
-def comparison(study: Study) -> list[Any]:
+def comparison(study: Study) -> list[Item]:
     """For `ie.compare`: the tables of scores and times, and their critical-difference diagrams."""
     return [study_tables(study), *rank_figures(study)]

@@ -22,6 +22,19 @@ misses, alarms = errors["misses"], errors["false alarms"]
 assert misses["g_mean"] < 0.6 * misses["cross_entropy"] and alarms["g_mean"] > alarms["cross_entropy"]
 assert misses["20*FN + FP"] < misses["5*FN + FP"] and alarms["20*FN + FP"] > 2 * alarms["5*FN + FP"]
 """,
+    "4_remedies_and_calibration": """
+table, rate = result.table, result.true_rate
+plain, rest = table.loc["none"], table.drop("none")
+rebalanced = ["weights", "undersampling", "smote"]
+assert plain["tpr"] < 0.35 and rest["tpr"].min() > 0.6 and rest["fpr"].min() > 10 * plain["fpr"]
+assert rest["g_mean"].max() - rest["g_mean"].min() < 0.1 and table["roc_auc"].max() < plain["roc_auc"] + 0.01
+assert round(rate, 2) == 0.05 and (table.loc[rebalanced, "mean_score"] > 5 * rate).all()
+assert (table.loc[rebalanced, "brier"] > 3 * plain["brier"]).all()
+assert table["brier"]["moved_threshold"] == plain["brier"]
+assert (abs(mended["mean_score"] - rate) < 0.02).all() and mended["brier"].min() > 0.95 * plain["brier"]
+assert mended["brier"].max() < 1.3 * plain["brier"] and mended["roc_auc"].equals(table["roc_auc"])
+assert costs.idxmin() in (0.05, 0.1, 0.2) and costs[0.5] > costs[0.1] < costs[0.01]
+""",
     "3_pareto_ensembles": """
 best, whole, bounded = (pool.select(rule).validation["g_mean"] for rule in ("best", "FS", "TB"))
 assert whole < min(best, bounded) - 0.1

@@ -30,7 +30,7 @@ class Visitor:
         return self
 
     def press(self, label):
-        self._event("dom_event", model={"id": _button(self._document, label)}, node="click", data={"type": "map"})
+        self._event("data_event", model={"id": _transport(self._document)}, data=label)
 
     async def until(self, condition, seconds=120):
         async with asyncio.timeout(seconds):
@@ -60,19 +60,19 @@ class Visitor:
             self._socket.write_message(json.dumps(part))
 
 
-def _button(node, label):
+def _transport(node):
     if isinstance(node, dict) and isinstance(data := node.get("attributes", {}).get("data"), dict):  # noqa: SIM102
-        if data.get("attributes", {}).get("label") == label:
+        if data.get("name", "").startswith("Transport"):
             return node["id"]
     children = node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
-    return next(filter(None, (_button(child, label) for child in children)), None)
+    return next(filter(None, (_transport(child) for child in children)), None)
 
 
 async def a_class(url, size, frames):
     """One visitor trains a large pool while `size` others, each with a seed of their own, press Play at once."""
     pupils = [await Visitor().arrive(f"{url}?train.seed={seed}") for seed in range(size)]
     for pupil in pupils:
-        await pupil.until(lambda visitor: visitor.frames)  # epoch 0
+        await pupil.until(lambda visitor: any("Called positive" in text for text in visitor.texts))  # epoch 0
     analyst = await Visitor().arrive(f"{url}?page=ensembles&data.source=credit_card_default")
     await analyst.until(lambda visitor: any("Trained" in text for text in visitor.texts))
     for pupil in pupils:

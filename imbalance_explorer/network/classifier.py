@@ -2,22 +2,22 @@
 
 import warnings
 from concurrent.futures import ThreadPoolExecutor
-from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Self
 
 import numpy as np
 from joblib import effective_n_jobs
-from sklearn.utils._param_validation import Interval, StrOptions
+from numpy.typing import ArrayLike
 
 from imbalance_explorer.arrays import FloatArray
 from imbalance_explorer.data.encoding import Encoder
-from imbalance_explorer.data.estimator import TableClassifier
-from imbalance_explorer.errors import quoted
-from imbalance_explorer.network.losses import sigmoid
+from imbalance_explorer.data.estimator import AnyRows, TableClassifier, check_number
+from imbalance_explorer.errors import InputError, quoted
+from imbalance_explorer.network.losses import loss_named, sigmoid
 from imbalance_explorer.network.one_class import OneClassWarning, only_answer, why_one_class
-from imbalance_explorer.network.optimizers import OPTIMIZERS
+from imbalance_explorer.network.optimizers import optimizer_named
 from imbalance_explorer.network.tiles import SHARD, Tiles
-from imbalance_explorer.network.trainer import Network, Trainer
+from imbalance_explorer.network.trainer import MAX_HIDDEN, Network, Trainer
+from imbalance_explorer.validation.arguments import given_groups, given_time
 
 
 class NetworkClassifier(TableClassifier):
@@ -46,16 +46,6 @@ class NetworkClassifier(TableClassifier):
     True
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "loss": [str],
-        "optimizer": [StrOptions(set(OPTIMIZERS))],
-        "hidden": [Interval(Integral, 1, 4096, closed="both")],
-        "epochs": [Interval(Integral, 1, None, closed="left")],
-        "l2": [Interval(Real, 0, None, closed="left"), StrOptions({"auto"})],
-        "n_jobs": [Integral, None],
-        "random_state": ["random_state"],
-    }
-
     def __init__(
         self,
         loss: str = "g_mean",
@@ -63,9 +53,9 @@ class NetworkClassifier(TableClassifier):
         hidden: int = 7,
         epochs: int = 300,
         l2: float | str = "auto",
-        pos_label: Any = None,
+        pos_label: object = None,
         n_jobs: int | None = 1,
-        random_state: Any = 0,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.loss = loss
         self.optimizer = optimizer
@@ -76,12 +66,27 @@ class NetworkClassifier(TableClassifier):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: AnyRows, y: ArrayLike, groups: ArrayLike | None = None, time: ArrayLike | None = None) -> Self:
+        """Train on all the rows.
+
+        `time` says when each row happened. A column of `X` that holds the same gives way to its hour, weekday and
+        so on, since later rows lie beyond every time seen. `groups` are only checked: the network splits no rows.
+
+        Returns
+        -------
+        The classifier itself. It warns with `OneClassWarning` if it calls every training row the same class.
+
+        Raises
+        ------
+        InputError : if the loss is no formula, or the rows, labels, groups or times cannot be used.
+        """
         X, positive = self._training_rows(X, y)
+        given_groups(groups, X)
+        _, time_column = given_time(time, X)
         threads = 1 if self.n_jobs == 1 else effective_n_jobs(self.n_jobs)
         with ThreadPoolExecutor(threads) as pool:
             spread = pool.map if threads > 1 else map
-            self.encoder_ = Encoder(X, spread)
+            self.encoder_ = Encoder(X, spread, time=time_column)
             rows = Tiles(X, positive, self.encoder_.transform, spread)
         start = Network.random(rows.features, int(self.hidden), self._seed())
         l2 = None if self.l2 == "auto" else float(self.l2)
@@ -93,7 +98,7 @@ class NetworkClassifier(TableClassifier):
             warnings.warn(f"The network calls every training row {quoted(label)}. {why}", OneClassWarning, stacklevel=2)
         return self
 
-    def predict_proba(self, X: Any) -> FloatArray:
+    def predict_proba(self, X: AnyRows) -> FloatArray:
         """The output ŷ and 1 − ŷ, in the order of `classes_`.
 
         These are scores, not probabilities: a cost-sensitive loss inflates the minority's on purpose.
@@ -101,7 +106,18 @@ class NetworkClassifier(TableClassifier):
         """
         return self._by_class(sigmoid(self._margin(X)))
 
-    def _margin(self, X: Any) -> FloatArray:
+    def _check_settings(self) -> None:
+        super()._check_settings()
+        if not isinstance(self.loss, str):
+            raise InputError(f"loss must be a name or a formula, as text, not {self.loss!r}.")
+        loss_named(self.loss)
+        optimizer_named(self.optimizer)
+        check_number("hidden", self.hidden, 1, MAX_HIDDEN, whole=True)
+        check_number("epochs", self.epochs, 1, whole=True)
+        if self.l2 != "auto":
+            check_number("l2", self.l2, 0)
+
+    def _margin(self, X: AnyRows) -> FloatArray:
         X = self._new_rows(X)
         blocks = (self.encoder_.transform(X[start : start + SHARD]) for start in range(0, len(X), SHARD))
         # In float64, a row's score does not depend on the rows that it is scored with.

@@ -56,13 +56,21 @@ class Loss:
             return 0.0
         return math.log(max(miss, alarm / _MOST_ODDS) / max(alarm, miss / _MOST_ODDS))
 
-    def value(self, positive_logits: FloatArray, negative_logits: FloatArray) -> FloatArray:
-        """The loss without its penalty, from each class's outputs before the sigmoid (along the last axis)."""
-        a, b = self.constants(positive_logits.shape[-1], negative_logits.shape[-1])
+    def value(
+        self, positive_logits: FloatArray, negative_logits: FloatArray, sizes: tuple[int, int] | None = None
+    ) -> FloatArray:
+        """The loss without its penalty, from each class's outputs before the sigmoid (along the last axis).
+
+        With `sizes`, each class counts as if it had that many rows.
+        """
+        given = positive_logits.shape[-1], negative_logits.shape[-1]
+        (a, b), scales = self.constants(*sizes or given), np.divide(sizes or given, given)
         if not self.formula:
-            return a * _cross_entropy_sum(positive_logits) + b * _cross_entropy_sum(-negative_logits)
+            return a * scales[0] * _cross_entropy_sum(positive_logits) + b * scales[1] * _cross_entropy_sum(
+                -negative_logits
+            )
         margins = positive_logits, negative_logits, -positive_logits, -negative_logits
-        counts = np.stack([sigmoid(z.clip(-30, 30)).sum(-1, dtype=float) for z in margins], -1)
+        counts = np.stack([sigmoid(z.clip(-30, 30)).sum(-1, dtype=float) for z in margins], -1) * np.tile(scales, 2)
         return -np.log(np.fmax((self.formula(counts) - a) / (b - a), _FLOOR))
 
 

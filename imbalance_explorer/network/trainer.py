@@ -15,6 +15,7 @@ from imbalance_explorer.network.losses import LOSSES, Loss, loss_named, sigmoid
 from imbalance_explorer.network.optimizers import fresh_memory, optimizer_named
 from imbalance_explorer.network.tiles import Tiles, aligned
 
+MAX_HIDDEN = 4096
 _WORK_FOR_A_THREAD = 10_000_000  # rows × weights; below this, waking a thread costs more than it saves
 _WORK_FOR_A_CALL = 5_000_000_000  # about a tenth of a second, after which Ctrl-C gets its turn
 

@@ -5,7 +5,7 @@ from bokeh.models import Plot
 from markupsafe import Markup
 
 from imbalance_explorer.plots.markup import joined, table, tag
-from imbalance_explorer.plots.style import ACCENT, NEUTRAL, new_figure
+from imbalance_explorer.plots.style import MARK, NEUTRAL, new_figure
 from imbalance_explorer.studies.methods import method_named
 from imbalance_explorer.studies.ranks import Ranking, rank_methods
 from imbalance_explorer.studies.study import Study
@@ -56,7 +56,7 @@ def critical_difference(ranking: Ranking, title: str = "") -> Plot:
     plot.ygrid.visible = False
     plot.segment(ranks.to_numpy(), names, ranks.to_numpy(), [rows[0]] * len(names), color=NEUTRAL, alpha=0.35)
     plot.segment(np.full(len(names), 0.7), names, ranks.to_numpy(), names, color=NEUTRAL, alpha=0.35)
-    plot.scatter(ranks.to_numpy(), names, size=9, color=ACCENT)
+    plot.scatter(ranks.to_numpy(), names, size=9, color=MARK)
     ends = [[ranks[clique[end]] for clique in cliques] for end in (0, -1)]
-    plot.segment(ends[0], bars, ends[1], bars, color=ACCENT, line_width=5, line_cap="round")
+    plot.segment(ends[0], bars, ends[1], bars, color=MARK, line_width=5, line_cap="round")
     return plot

@@ -4,7 +4,7 @@ It holds scores, labels, column names and summaries of columns, and never one ro
 """
 
 import platform
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
 from importlib.resources import files
@@ -21,7 +21,6 @@ from imbalance_explorer.ensembles.summary import Summary
 from imbalance_explorer.metrics.scorecard import Scorecard
 from imbalance_explorer.model.ensemble import Ensemble
 from imbalance_explorer.model.pool import Pool
-from imbalance_explorer.network.losses import loss_named
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
 from imbalance_explorer.plots.dataset import balance
 from imbalance_explorer.plots.decision.drivers import Drivers
@@ -31,11 +30,14 @@ from imbalance_explorer.plots.findings import in_order
 from imbalance_explorer.plots.markup import CSS, bullets, joined, tag
 from imbalance_explorer.plots.plane import ParetoPlane
 from imbalance_explorer.plots.scorecard import ScoreCurves, in_words, matrix_and_tiles, rules_table
-from imbalance_explorer.plots.training import Curves, confusion_matrices
+from imbalance_explorer.plots.race.curves import Curves
+from imbalance_explorer.plots.race.labels import heading
+from imbalance_explorer.plots.race.price import remedies_table
+from imbalance_explorer.plots.race.whole import last_matrices, last_prices
 from imbalance_explorer.report.picker import Picker
 from imbalance_explorer.report.summary import summary_page
 from imbalance_explorer.studies.error_experiment import ErrorExperiment
-from imbalance_explorer.studies.live import Reading
+from imbalance_explorer.studies.remedies import Remedies
 from imbalance_explorer.studies.study import Study
 from imbalance_explorer.studies.sweeps import Sweep
 
@@ -48,8 +50,7 @@ class Contents:
 
     data: Dataset
     settings: str
-    losses: Sequence[str] = ()
-    readings: Sequence[Reading] = ()
+    remedies: Remedies | None = None
     metric: str = "g_mean"
     experiment: ErrorExperiment | None = None
     pool: Pool | None = None
@@ -136,18 +137,18 @@ class _Writer:
         )
 
     def training(self) -> Iterator[Markup]:
-        if readings := (contents := self._contents).readings:
-            curves = Curves(contents.losses, contents.metric, readings)
-            yield tag("h2", "Training curves")
+        if result := self._contents.remedies:
+            run, prices = result.run, last_prices(result)
+            curves = Curves(run.remedies, self._contents.metric, result.readings, result.threshold)
+            yield tag("h2", "Remedies side by side")
+            yield remedies_table(result)
+            yield last_matrices(result)
+            yield tag("h3", "Training curves")
             yield curves.legend()
             yield self._linked(curves.figures)
-            yield self._row(
-                (
-                    tag("div", tag("h3", loss_named(loss).label), confusion_matrices(readings[-1], i))
-                    for i, loss in enumerate(contents.losses)
-                ),
-                220,
-            )
+            yield tag("h3", "Reliability and ranking")
+            yield self._row((joined(heading(run, i), self._placed(plot)) for i, plot in enumerate(prices.figures)), 260)
+            yield self._linked(prices.shared)
 
     def error_ratio(self) -> Iterator[Markup]:
         if experiment := self._contents.experiment:
@@ -206,15 +207,10 @@ class _Writer:
         yield tag("p.muted", f"Python {platform.python_version()}, {versions}.")
 
     def _networks_in_words(self) -> Iterator[Markup]:
-        contents = self._contents
-        for loss, counts in zip(
-            contents.losses, contents.readings[-1].counts if contents.readings else (), strict=False
-        ):
-            yield tag("p.lead", loss_named(loss).label, ": ", in_words(Scorecard.of_counts(counts[1])))
-        yield tag(
-            "p.muted",
-            "No ensemble was chosen." + " These are the networks' validation figures." * bool(contents.readings),
-        )
+        if result := self._contents.remedies:
+            for method, counts in zip(result.run.methods, result.readings[-1].counts(result.threshold), strict=True):
+                yield tag("p.lead", method.label, ": ", in_words(Scorecard.of_counts(counts[1])))
+        yield tag("p.muted", "No ensemble was chosen. ", result.run.how if result else "")
 
     def _captioned(self, figures: Iterable[tuple[Plot, str]]) -> Markup:
         return self._row((joined(self._placed(figure), tag("p.muted", caption)) for figure, caption in figures), 420)

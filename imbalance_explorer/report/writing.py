@@ -62,9 +62,6 @@ def write_report(
         )
         if dataset.name in SHAPES | SAMPLES:
             train, errors = TrainRecipe.of(saved.get("train", {})), ErrorRatioRecipe.of(saved.get("error_ratio", {}))
-            run = train.start(dataset)
-            contents = replace(
-                contents, losses=run.losses, readings=train.finish(run), metric=train.metric, experiment=errors.run()
-            )
+            contents = replace(contents, remedies=train.run(dataset), metric=train.metric, experiment=errors.run())
         temporary.write_text(report_html(contents), "utf-8")
     return Path(path)

@@ -205,7 +205,8 @@ def compare(
     Parameters
     ----------
     datasets : loaded datasets, samples' names or paths; or a mapping from your own names to them.
-    metric : a metric's name, "roc_auc", "average_precision", or a formula such as "5*FN + FP".
+    metric : a metric's name, "roc_auc", "average_precision", "brier" (of the raw outputs), or a formula such as
+        "5*FN + FP".
     repeats, folds, hidden, l2, epochs : changes to the preset. The inner folds choose among the hidden
         sizes and penalties. The standard preset has 10 repeats and 5 folds.
     n_jobs : threads. The scores do not depend on it.
@@ -213,6 +214,14 @@ def compare(
         threshold, weighted cross-entropy and the metric's own loss.
     preset : "quick", "standard", "chapter_3", "chapter_4", or a `Protocol`.
     progress : show a bar with the time left on standard error.
+
+    Returns
+    -------
+    A `Study`. A dataset that cannot be split is left out of it, with a `DataWarning`.
+
+    Raises
+    ------
+    InputError : if a name is unknown, a number is out of range, or a dataset cannot be loaded.
 
     Examples
     --------

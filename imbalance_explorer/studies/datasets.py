@@ -1,7 +1,6 @@
 """The datasets that enter a comparison: their names, their size in work, and the thesis's SMOTE for each."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import pandas as pd
 
@@ -14,7 +13,7 @@ from imbalance_explorer.errors import InputError
 Datasets = Dataset | Source | Iterable[Dataset | Source] | Mapping[str, Dataset | Source]
 
 
-def by_name(datasets: Any) -> dict[str, Dataset]:
+def by_name(datasets: Datasets) -> dict[str, Dataset]:
     if isinstance(datasets, str | bytes | pd.DataFrame) or not isinstance(datasets, Iterable):
         datasets = [datasets]
     given = datasets.items() if isinstance(datasets, Mapping) else ((None, source) for source in datasets)

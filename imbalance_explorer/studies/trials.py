@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
-from imbalance_explorer.metrics.table import SCORE_METRICS, Metric, ScoreMetric, confusion, metric_named
+from imbalance_explorer.metrics.table import Metric, ScoreMetric, confusion, metric_named
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, train_network
 from imbalance_explorer.parallel import Stopped, never
-from imbalance_explorer.studies.methods import Learner, Prepare, method_named
+from imbalance_explorer.studies.methods import OUTPUT_METRICS, Learner, Prepare, RawMetric, method_named
 from imbalance_explorer.studies.protocol import Candidate
 from imbalance_explorer.validation.partition import Partition
 from imbalance_explorer.validation.plan import Pair
@@ -40,9 +40,9 @@ class Outcome(NamedTuple):
 Outcomes = dict[tuple[str, Candidate], Outcome]
 
 
-def any_metric(name: str) -> Metric | ScoreMetric:
+def any_metric(name: str) -> Metric | ScoreMetric | RawMetric:
     """A metric of the scores or of the confusion matrix, or a typed formula."""
-    return SCORE_METRICS.get(name) or metric_named(name)
+    return OUTPUT_METRICS.get(name) or metric_named(name)
 
 
 class Halt:
@@ -116,7 +116,7 @@ class Trials:
 
 def _score(name: str, y: BoolArray, logits: FloatArray, counts: IntArray) -> float:
     metric = any_metric(name)
-    return float(metric.measure(y, logits) if isinstance(metric, ScoreMetric) else metric(counts))
+    return float(metric(counts) if isinstance(metric, Metric) else metric.measure(y, logits))
 
 
 @cache

@@ -2,27 +2,28 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.errors import InputError
 from imbalance_explorer.metrics.table import METRICS
-from imbalance_explorer.network.losses import LOSSES
 from imbalance_explorer.network.optimizers import OPTIMIZERS
 from imbalance_explorer.studies.error_experiment import ErrorExperiment, error_experiment
 from imbalance_explorer.studies.error_ratio import MINORITIES
-from imbalance_explorer.studies.live import LiveRun, Reading
-from imbalance_explorer.workflow.fields import Choice, Number, Part, Text, setting
+from imbalance_explorer.studies.methods import REMEDIES
+from imbalance_explorer.studies.race.price import RAREST
+from imbalance_explorer.studies.race.run import LiveRun
+from imbalance_explorer.studies.remedies import Remedies
+from imbalance_explorer.workflow.course import LESSONS
+from imbalance_explorer.workflow.fields import Choice, Flag, Number, Part, Text, setting
 
 _OPTIMIZER = Choice("Optimiser", "modified_rprop", {key: item.label for key, item in OPTIMIZERS.items()})
 _SPEEDS = {"slow": "Slow", "normal": "Normal", "fast": "Fast", "full": "Full speed"}
-_READINGS = 60
+VIEWS = {"decisions": "Decisions", "price": "Price", "rarity": "Rarity"}
+_RARITIES = (2, 3, 5, 10, 20, 50, 100, 200, 500, RAREST)
 
 
 @dataclass(frozen=True)
 class TrainRecipe(Part):
     losses: tuple[str, ...] = setting(
-        Choice("Losses", ("cross_entropy", "weighted_cross_entropy"), {key: v.label for key, v in LOSSES.items()})
+        Choice("Remedies", ("cross_entropy", "weighted_cross_entropy"), {key: v.label for key, v in REMEDIES.items()})
     )
     formula: str = setting(Text("Your own loss"))
     optimizer: str = setting(_OPTIMIZER)
@@ -33,16 +34,24 @@ class TrainRecipe(Part):
     epochs: int = setting(Number("Epochs", 300, 1, 20_000, 100))
     metric: str = setting(Choice("Metric to plot", "g_mean", {key: item.label for key, item in METRICS.items()}))
     speed: str = setting(Choice("Speed", "normal", _SPEEDS))
+    edits: str = setting(Text("Points added and erased"))
+    threshold: float = setting(Number("Threshold", 0.5, 0.01, 0.99, 0.01))
+    view: str = setting(Choice("View", "decisions", VIEWS))
+    surface: bool = setting(Flag("Show two features"))
+    across: str = setting(Text("Across"))
+    up: str = setting(Text("Up"))
+    recalibrate: bool = setting(Flag("Recalibrate the scores, on folds of the training rows"))
+    rarity: int = setting(Choice("One positive in", 2, {rows: f"{rows:,}" for rows in _RARITIES}))
+    classifier: str = setting(Text("The remedy in the rarity view"))
+    lesson: int = setting(Number("Lesson", 0, 0, len(LESSONS)))
 
     def start(self, data: Dataset) -> LiveRun:
-        if not (losses := [*dict.fromkeys([*self.losses, *filter(None, [self.formula.strip()])])]):
-            raise InputError("Choose at least one loss, or type a formula.")
-        return LiveRun(data, losses, self.optimizer, self.hidden, self.l2, self.ratio, self.seed)
+        remedies = [*dict.fromkeys([*self.losses, *filter(None, [self.formula.strip()])])]
+        return LiveRun(data, remedies, self.optimizer, self.hidden, self.l2, self.ratio, self.seed, self.edits)
 
-    def finish(self, run: LiveRun) -> list[Reading]:
-        """Train to the last epoch, with most readings near the start, where most happens."""
-        marks = np.unique((self.epochs * np.linspace(0, 1, _READINGS + 1) ** 2).round().astype(int))
-        return list(run.readings(marks.tolist()))
+    def run(self, data: Dataset) -> Remedies:
+        run = self.start(data)
+        return Remedies(run, run.finish(self.epochs), self.threshold, run.calibrations() if self.recalibrate else None)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from imbalance_explorer.data.loading import load
-from imbalance_explorer.data.synthetic import SHAPES, bayes_boundary, gaussian_points, synthetic
+from imbalance_explorer.data.synthetic import SHAPES, bayes_boundary, gaussian_points, synthetic, true_probability
 
 
 def test_gaussians_have_unit_covariance_and_the_asked_distance():
@@ -23,7 +23,24 @@ def test_the_classes_are_equally_likely_on_the_bayes_boundary(prior):
     assert prior * positive == pytest.approx((1 - prior) * negative)
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+def test_the_true_probability_follows_from_the_two_densities():
+    points = np.random.default_rng(0).normal(size=(5, 2))
+    positive, negative = (np.exp(-np.square(points - mean / np.sqrt(2)).sum(axis=1) / 2) for mean in (1.5, -1.5))
+    assert true_probability(points, 3, 0.1) == pytest.approx(0.1 * positive / (0.1 * positive + 0.9 * negative))
+
+
+def test_noisy_labels_put_some_of_each_class_among_the_other():
+    data = synthetic("noisy", rows=1100, separation=6)
+    across = (data.X.sum(axis=1) > 0).to_numpy() != data.y
+    assert (across[data.y].sum(), across[~data.y].sum()) == (15, 15)
+
+
+def test_the_rare_class_lies_in_four_clusters_of_different_sizes():
+    data = synthetic("clusters", rows=1100, separation=6)
+    assert np.sign(data.X[data.y]).value_counts().tolist() == [40, 30, 20, 10]
+
+
+@pytest.mark.parametrize("shape", [name for name in SHAPES if name != "noisy"])
 def test_separation_sets_the_overlap(shape):
     sets = [synthetic(shape, rows=1000, ratio=1, separation=separation) for separation in (0, 2, 6)]
     none, some, wide = (cross_val_score(KNeighborsClassifier(15), data.X, data.y).mean() for data in sets)

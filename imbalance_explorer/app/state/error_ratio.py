@@ -1,23 +1,19 @@
 """The Error ratio page's state."""
 
-from typing import Any
-
 import param
 
 from imbalance_explorer.app.state.jobs import Jobs
-from imbalance_explorer.app.state.page import PageState, choice, seed
-from imbalance_explorer.network.optimizers import OPTIMIZERS
-from imbalance_explorer.studies.error_experiment import error_experiment
-from imbalance_explorer.studies.error_ratio import MINORITIES
+from imbalance_explorer.app.state.page import PageState, parameter
+from imbalance_explorer.workflow.lessons import ErrorRatioRecipe
 
 
 class ErrorRatioState(PageState):
-    SAVED = ("minorities", "separation", "optimizer", "seed")
+    SAVED = tuple(ErrorRatioRecipe.fields())
 
-    minorities = param.ListSelector(list(MINORITIES), objects=[2, 5, 10, 20, 50, 100, 150, 200], label="Minority sizes")
-    separation = param.Number(2.0, bounds=(0, 6), step=0.1, label="Separation")
-    optimizer = choice({key: item.label for key, item in OPTIMIZERS.items()}, "modified_rprop", "Optimiser")
-    seed = seed()
+    minorities = parameter(ErrorRatioRecipe, "minorities")
+    separation = parameter(ErrorRatioRecipe, "separation")
+    optimizer = parameter(ErrorRatioRecipe, "optimizer")
+    seed = parameter(ErrorRatioRecipe, "seed")
 
     experiment = param.Parameter(None)
 
@@ -29,7 +25,5 @@ class ErrorRatioState(PageState):
         self.experiment = None
 
     def refresh(self) -> None:
-        settings: Any = tuple(sorted(set(self.minorities))), self.separation, self.optimizer, self.seed
-        self._start(
-            "Training…", lambda _: [error_experiment(*settings)], lambda done: self.param.update(experiment=done)
-        )
+        recipe = ErrorRatioRecipe.of(self.saved())
+        self.start("Training…", lambda _: [recipe.run()], lambda done: self.param.update(experiment=done))

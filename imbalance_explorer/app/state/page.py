@@ -107,8 +107,6 @@ class Activity(param.Parameterized):
         self.param.update(fault="", notice="", status=status, progress=None)
         self.jobs.start(self, work, on_result, on_end, lane, on_news)
 
-    _start = start
-
     def show_progress(self, status: str, fraction: float | None) -> None:
         """Once the work has gone on for a while, also say how long the rest may take."""
         self._began = self._began or time.monotonic()

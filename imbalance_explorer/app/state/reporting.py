@@ -18,8 +18,7 @@ def contents_of(state: AppState) -> Contents:
     return Contents(
         state.data.dataset,
         to_json(settings),
-        losses=train.run.losses if train.epoch else (),
-        readings=train.readings if train.epoch else (),
+        remedies=train.result,
         metric=train.metric,
         experiment=state.error_ratio.experiment,
         pool=ensembles.pool if ensembles.summary else None,

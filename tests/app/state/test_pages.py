@@ -57,7 +57,7 @@ def test_mashing_buttons_and_switching_data_leaves_one_clean_run():
     state.jobs.wait()
     epochs = [reading.epoch for reading in train.readings]
     assert epochs == sorted(set(epochs)) and (epochs[0], epochs[-1]) == (0, 300)
-    assert {int(reading.counts[0].sum()) for reading in train.readings} == {988}
+    assert {int(reading.counts()[0].sum()) for reading in train.readings} == {988}
 
 
 def test_a_pool_never_outlives_its_dataset():

@@ -81,7 +81,7 @@ def check(state):
     if (drivers := state.decide.why.drivers) is not None:
         assert set(drivers.importance.index) == set(data.X)
     if (run := state.train.run) is not None:
-        assert ("TPR+TNR" in run.losses) == bool(state.train.formula)
+        assert ("TPR+TNR" in run.remedies) == bool(state.train.formula)
     if (sweep := state.sweep.sweep) is not None:
         assert (sweep.dataset, sweep.loss) == (data.name, state.sweep.loss)
     if (study := state.comparison.study) is not None and not state.comparison.outdated:

@@ -253,7 +253,7 @@ def test_the_report_holds_the_users_own_selection(open_app, url):
     tab.press("Report and settings")
     report = tab.download("Report of what you ran").decode()
     assert "Members: AdaBoost (50%); Bagging + undersampling (50%)." in report
-    assert "<h2>Training curves" not in report
+    assert "<h2>Remedies side by side" not in report
 
 
 def test_the_figures_text_follows_the_switch_to_dark_mode(open_app, url):

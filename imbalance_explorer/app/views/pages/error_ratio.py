@@ -1,6 +1,6 @@
 """The Error ratio page."""
 
-from typing import Any
+from panel.viewable import Viewable
 
 from imbalance_explorer.app.state.error_ratio import ErrorRatioState
 from imbalance_explorer.app.views.components import Html
@@ -28,7 +28,7 @@ class ErrorRatioPage(Page):
         self.body.append(self.drawing("experiment", _figures))
 
 
-def _figures(experiment: ErrorExperiment) -> list[Any]:
+def _figures(experiment: ErrorExperiment) -> list[Viewable]:
     figures = [drawn(*captioned) for captioned in error_ratio_figures(experiment).values()]
     return [
         Html(error_ratio_legend(experiment)),

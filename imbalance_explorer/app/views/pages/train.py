@@ -1,133 +1,143 @@
 """The Train page."""
 
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
 
 import panel as pn
 import panel_material_ui as pmui
 
 from imbalance_explorer.app.state.train import TrainState
 from imbalance_explorer.app.views.components import Html
-from imbalance_explorer.app.views.controls import TICKS, button, folded
-from imbalance_explorer.app.views.layout import WIDE, columns, drawn, grid
+from imbalance_explorer.app.views.controls import TICKS, compact, folded, move, slider
+from imbalance_explorer.app.views.layout import WIDE
 from imbalance_explorer.app.views.page import Page
-from imbalance_explorer.network.losses import loss_named
+from imbalance_explorer.app.views.race.browser import Pacer
+from imbalance_explorer.app.views.race.decisions import Decisions
+from imbalance_explorer.app.views.race.lessons import LessonCard
+from imbalance_explorer.app.views.race.panels import QUIET, View, buttons
+from imbalance_explorer.app.views.race.price import Prices
+from imbalance_explorer.app.views.race.rarity import Rarity
+from imbalance_explorer.app.views.race.transport import Transport
 from imbalance_explorer.plots.dataset import counts_text
-from imbalance_explorer.plots.markup import joined, tag
-from imbalance_explorer.plots.style import loss_colour
-from imbalance_explorer.plots.training import Curves, Histograms, Surfaces, confusion_matrices
+from imbalance_explorer.plots.markup import joined, note, tag
 from imbalance_explorer.sampling.samplings import minority
+from imbalance_explorer.studies.methods import REMEDIES
+from imbalance_explorer.workflow.lessons import VIEWS
 
-_LEAD = (
-    "Press Play. Each loss trains the same network from the same start. Watch how many positives each one finds, "
-    "then change the ratio and play again."
-)
+_VIEWS = {"decisions": Decisions, "price": Prices, "rarity": Rarity}
+_USUAL = ("cross_entropy", "weighted_cross_entropy", "g_mean", "undersampling", "smote", "moved_threshold")
+_REDRAWING = ("frame", "playing", "epochs", "metric", "threshold", "view", "rarity", "classifier")
 
 
 class TrainPage(Page):
+    state: TrainState
+
     def __init__(self, state: TrainState) -> None:
-        super().__init__(state, _LEAD)
-        self._layout: object = None
-        self._drawn = 0
-        self._ratio = pmui.IntSlider(
-            label="Imbalance ratio 1 ", start=1, end=100, size="small", margin=(8, 16, 0, 16), **WIDE
-        )
-        self._ratio.param.watch(self._set_ratio, "value_throttled")
+        super().__init__(state, "")
+        self._ratio = slider("Imbalance ratio 1 ", 1, 100, 1, self._set_ratio, margin=(8, 16, 0, 16))
         self._counts = Html(margin=(0, 16, 6, 16))
+        rest = [name for name in REMEDIES if name not in _USUAL]
         self.controls.objects = [
             self._ratio,
             self._counts,
-            self.control("losses", pmui.CheckBoxGroup, **TICKS),
+            self._ticks(_USUAL, "Remedies", margin=(4, 10, 0, 10)),
+            folded("More remedies", lambda: [self._ticks(rest, "", margin=(0, 10))]),
             self.formula("sqrt(TPR*TNR), or 2*FNR + FPR"),
+            self._threshold(),
             self.settled("hidden"),
-            folded("More settings", lambda: [self.control(n) for n in ("optimizer", "epochs", "l2", "metric", "seed")]),
+            folded("More settings", self._more_settings),
         ]
-        self._play = button(
-            "Play",
-            lambda: state.pause() if state.playing else state.play(),
-            "play_arrow",
-            variant="contained",
-            width=110,
+        self._transport = Transport(state)
+        self._choice = Html(
+            on_toggle=self._set_view, sizing_mode=None, align="center", margin=(2, 4), stylesheets=[QUIET]
         )
-        self._epoch = Html(align="center")
-        speed = self.control("speed", sizing_mode=None, width=130, margin=(6, 8))
-        transport = self._play, button("Step", state.step, "skip_next"), button("Reset", state.reset, "replay"), speed
-        self._panels, self._figures, self._legends = grid(least=390), grid(least=175), (Html(), Html())
-        self._upper = pn.Column(self._panels, self._legends[0], margin=(0, 0, 6, 0), **WIDE)
-        lower = pn.Column(self._legends[1], self._figures, **WIDE)
-        self.body.extend(
-            [pn.Row(*transport, self._epoch, margin=(0, 6), styles={"flex-wrap": "wrap"}, **WIDE), self._upper, lower]
+        decisions = Decisions(state)
+        self._views: dict[str, View] = {"decisions": decisions}
+        self._stage, self._notes, self._pacer = (
+            pn.Column(decisions.layout, **WIDE),
+            Html(margin=(0, 10)),
+            Pacer(self._draw),
         )
+        bar = pn.Row(
+            self._transport, decisions.tools.opener, self._choice, margin=(0, 6), styles={"flex-wrap": "wrap"}, **WIDE
+        )
+        self.body[0] = LessonCard(state).layout
+        self.body.extend([bar, decisions.tools.layout, self._notes, self._stage, self._pacer])
 
-        self.follow(self._show_playing, "playing")
         self.follow(self._show_ratio, "ratio", "run")
-        self.follow(self._show_run, "run", "readings", "epochs")
-        state.param.watch(lambda _: self._layout and self._curves.reset(state.metric, state.readings), "metric")
+        self.follow(lambda: self._choice.show(buttons(VIEWS, state.view)), "view")
+        self.follow(self._pacer.ask, *_REDRAWING)
+
+    def _more_settings(self) -> list[pn.viewable.Viewable]:
+        return [self.control(name) for name in ("speed", "optimizer", "epochs", "l2", "metric", "seed")]
+
+    def _ticks(self, names: Sequence[str], label: str, **looks: object) -> pmui.CheckBoxGroup:
+        """Some of the remedies. A ticked one joins the race as its last panel."""
+        state, options = self.state, {REMEDIES[name].label: name for name in names}
+        group = pmui.CheckBoxGroup(label=label, options=options, **(compact(pmui.CheckBoxGroup) | dict(TICKS) | looks))
+
+        def take(*_: object) -> None:
+            kept = [name for name in state.losses if name in group.value or name not in names]
+            state.losses = list(dict.fromkeys([*kept, *group.value]))
+
+        self.follow(lambda: group.param.update(value=[name for name in state.losses if name in names]), "losses")
+        group.param.watch(take, "value")
+        return group
+
+    def _threshold(self) -> pmui.FloatSlider:
+        state, (start, end) = self.state, self.state.param.threshold.bounds
+        made = pmui.FloatSlider(label="Threshold", start=start, end=end, step=0.01, **compact(pmui.FloatSlider))
+        self.follow(lambda: made.param.update(value=state.threshold), "threshold")
+        made.param.watch(lambda event: state.param.update(threshold=round(event.new, 2)), "value")
+        return made
 
     def _own_ratio(self) -> int:
         y = self.state.data.dataset.y
         return round(len(y) / minority(y)[1] - 1)
 
-    def _set_ratio(self, event: Any) -> None:
-        self.state.ratio = 0 if event.new == self._own_ratio() else event.new
+    def _set_ratio(self, ratio: int) -> None:
+        self.state.ratio = 0 if ratio == self._own_ratio() else ratio
 
     def _show_ratio(self) -> None:
         value = self.state.ratio or self._own_ratio()
-        self._ratio.param.update(end=max(100, value, self._own_ratio()), value=value)
+        self._ratio.end = max(100, value, self._own_ratio())
+        move(self._ratio, value)
         if run := self.state.run:
-            lines = (
-                tag("div.muted", f"{part}: {counts_text(*sizes)}")
-                for part, sizes in zip(("Training", "Validation"), run.sizes, strict=True)
-            )
-            self._counts.show(joined(*lines))
+            parts = zip(("Training", "Validation"), run.sizes, strict=True)
+            lines = *(f"{part}: {counts_text(*sizes)}" for part, sizes in parts), run.how
+            self._counts.show(joined(*(tag("div.muted", line) for line in lines)))
+        else:
+            self._counts.fade()
 
-    def _show_playing(self) -> None:
-        self._play.param.update(
-            **({"label": "Pause", "icon": "pause"} if self.state.playing else {"label": "Play", "icon": "play_arrow"})
-        )
+    def _set_view(self, view: str) -> None:
+        """An untrained network has nothing to show in the other views, so they start the run."""
+        if view in VIEWS:
+            self.state.view = view
+            if view != "decisions" and not (self.state.epoch or self.state.playing):
+                self.state.play()
 
-    def _show_run(self) -> None:
+    def _draw(self) -> None:
         state, run = self.state, self.state.run
-        self._epoch.show(tag("span", "Epoch ", tag("b", f"{state.epoch:,}", id="epoch"), f" of {state.epochs:,}"))
-        if run is None:
-            self._panels.styles = self._panels.styles | {"opacity": "0.25"}
-            self._drawn = 0
-            if self._layout:
-                self._curves.reset(state.metric, [])
-            return
-        if not self._drawn:
-            self._begin(run)
-        self._curves.add(state.readings[self._drawn :])
-        self._drawn = len(state.readings)
-        self._pictures.show(state.readings[-1])
-        for i, pane in enumerate(self._matrices):
-            pane.show(confusion_matrices(state.readings[-1], i))
+        with pn.io.hold():
+            self._transport.param.update(epoch=state.epoch, epochs=state.epochs)
+            self._stage.styles = {"opacity": "0.25" if run is None else "1"}
+            if run is None:
+                self._notes.show("")
+            elif state.is_current:
+                self._show_view()
+                self._views[state.view].show(run, state.frame)
+                self._notes.show(joined(*map(note, self._remarks())))
+        state.jobs.on_start()  # a notebook sends changes to figures only on a tick
 
-    def _begin(self, run: Any) -> None:
-        narrow = len(run.losses) > 2  # three fit abreast with their matrices underneath
-        self._panels.styles = columns(290 if narrow else 390) | {"opacity": "1"}
-        self._upper.styles = {"order": "1" if len(run.losses) > 3 else "0"}  # two rows would hide the curves
-        if self._layout != (layout := (run.losses, run.plane is None)):
-            self._layout, self._curves = layout, Curves(run.losses, self.state.metric)
-            self._pictures: Any = (Histograms if run.plane is None else Surfaces)(len(run.losses))
-            size = (
-                {"stylesheets": [".ie {display: flex} .ie .confusion th {font-size: 10px}"]}
-                if narrow
-                else {"sizing_mode": None, "width": 172}
-            )
-            self._matrices = [Html(margin=(0, 4), **size) for _ in run.losses]
-            self._panels.objects = list(
-                map(partial(_panel, narrow), run.losses, self._matrices, self._pictures.figures)
-            )
-            self._figures.objects = [drawn(figure, share=28) for figure in self._curves.figures]
-        if run.plane:
-            self._pictures.reset(run.plane, self.state.boundaries)
-        for pane, plots in zip(self._legends, (self._pictures, self._curves), strict=True):
-            pane.show(plots.legend())
+    def _remarks(self) -> list[str]:
+        state = self.state
+        if state.is_finished:
+            return state.run.one_class_notes(state.frame.reading)
+        is_idle = not (state.epoch or state.playing or state.lesson or state.view == "decisions")
+        return ["The networks are still untrained. Press Play."] * is_idle
 
-
-def _panel(narrow: bool, loss: str, matrices: Html, figure: Any) -> Any:
-    title = tag("h3", loss_named(loss).label, style=f"border-bottom:3px solid {loss_colour(loss)}")
-    figure.height = 215 if narrow else 280
-    parts = [drawn(figure, share=28), matrices] if narrow else [pn.Row(matrices, drawn(figure, share=39), **WIDE)]
-    return pn.Column(Html(title, margin=(0, 12, 4, 4)), *parts, margin=(0, 6), **WIDE)
+    def _show_view(self) -> None:
+        if (name := self.state.view) not in self._views:
+            self._views[name] = _VIEWS[name](self.state)
+            self._stage.append(self._views[name].layout)
+        for key, view in self._views.items():
+            view.layout.visible = key == name
