@@ -71,8 +71,6 @@ def _transport(node):
 async def a_class(url, size, frames):
     """One visitor trains a large pool while `size` others, each with a seed of their own, press Play at once."""
     pupils = [await Visitor().arrive(f"{url}?train.seed={seed}") for seed in range(size)]
-    for pupil in pupils:
-        await pupil.until(lambda visitor: any("Called positive" in text for text in visitor.texts))  # epoch 0
     analyst = await Visitor().arrive(f"{url}?page=ensembles&data.source=credit_card_default")
     await analyst.until(lambda visitor: any("Trained" in text for text in visitor.texts))
     for pupil in pupils:

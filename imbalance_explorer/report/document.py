@@ -29,11 +29,11 @@ from imbalance_explorer.plots.decision.worth import gains_table
 from imbalance_explorer.plots.findings import in_order
 from imbalance_explorer.plots.markup import CSS, bullets, joined, tag
 from imbalance_explorer.plots.plane import ParetoPlane
-from imbalance_explorer.plots.scorecard import ScoreCurves, in_words, matrix_and_tiles, rules_table
 from imbalance_explorer.plots.race.curves import Curves
 from imbalance_explorer.plots.race.labels import heading
 from imbalance_explorer.plots.race.price import remedies_table
 from imbalance_explorer.plots.race.whole import last_matrices, last_prices
+from imbalance_explorer.plots.scorecard import ScoreCurves, in_words, matrix_and_tiles, rules_table
 from imbalance_explorer.report.picker import Picker
 from imbalance_explorer.report.summary import summary_page
 from imbalance_explorer.studies.error_experiment import ErrorExperiment

@@ -75,7 +75,7 @@ def test_step_stops_at_the_last_epoch(open_app, url):
 
 def test_the_ratio_slider_takes_the_same_value_again_on_other_data(open_app, url):
     tab = open_app(url)
-    for shape in "Moons", "Rings":
+    for shape in "Moons", "Noisy labels":
         tab.sees("Training: 95 positive")
         tab.page.get_by_role("slider").first.press("End")
         tab.sees("Training: 19 positive")
@@ -194,5 +194,5 @@ def test_a_lesson_asks_first_and_then_answers_from_the_run(open_app, url):
     other = open_app(tab.page.url)
     other.press("far more false alarms")
     other.sees("Right: ")
-    other.press("Close")
+    other.press("Leave")
     other.sees("Press Play.")

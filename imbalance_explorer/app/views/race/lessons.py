@@ -39,7 +39,7 @@ class LessonCard:
             self.layout.show(tag("div", lead, buttons({"go 1": "Lessons"}), style=_ROW))
             return
         moves = {f"go {number - 1}": "Previous"} if number > 1 else {}
-        moves |= {f"go {number + 1}": "Next", "go 0": "Close"} if number < len(LESSONS) else {"go 0": "Close"}
+        moves |= {f"go {number + 1}": "Next", "go 0": "Leave"} if number < len(LESSONS) else {"go 0": "Leave"}
         title = tag("b", f"Lesson {number} of {len(LESSONS)}: {lesson.title}")
         head = tag("div", title, tag("span", buttons(moves)), style=_ROW)
         self.layout.show(tag("div.note", head, self._body(lesson), id="lesson", style="display:block;padding:4px 12px"))
