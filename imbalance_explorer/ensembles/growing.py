@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from imbalance_explorer.ensembles.fitting.folds import Failure, cross_validate
+from imbalance_explorer.ensembles.fitting.memory import require_memory
 from imbalance_explorer.ensembles.members import Member, reference_for
 from imbalance_explorer.ensembles.scored import Scored
 from imbalance_explorer.ensembles.scores import PoolScores
@@ -31,15 +32,22 @@ def divided(divide: Callable[[int], Partition], members: list[Member], folds: in
 def grow_scores(
     partition: Partition, members: list[Member], n_jobs: int | None, stopped: Stopped = never
 ) -> Iterator[PoolScores]:
-    """Yield the pool so far, at the start and whenever a member has finished all its folds."""
+    """Yield the pool so far, at the start and whenever a member has finished all its folds.
+
+    Raises
+    ------
+    InputError : at once, if the pool would not fit in the free memory.
+    """
     scored: dict[str, Scored] = {}
     failures: dict[str, str] = {}
-    reference = reference_for(members)
+    reference, costs = reference_for(members), {member.name: member.cost for member in members}
+    require_memory(partition, members, n_jobs)
 
     def so_far() -> PoolScores:
         done = [scored[member.name] for member in members if member.name in scored]
         failed = {member.name: failures[member.name] for member in members if member.name in failures}
-        return PoolScores(partition, done, failed, scored.get(reference.name), len(members), n_jobs)
+        work = sum(cost for name, cost in costs.items() if name in scored or name in failures) / sum(costs.values())
+        return PoolScores(partition, done, failed, scored.get(reference.name), len(members), n_jobs, work)
 
     yield so_far()
     # With no test part, these very models will score new rows. Only the default pool's are small enough to keep.

@@ -21,6 +21,13 @@ class Member:
     sampling: Sampling
 
     @property
+    def cost(self) -> float:
+        """Its share of a pool's time, roughly."""
+        sharing = sum(learner.fit is self.learner.fit for learner in LEARNERS.values())
+        rows = {"undersampling": 0.3, "smote": 2, "adasyn": 2}.get(self.name.rpartition("+")[2], 1)
+        return self.learner.cost * rows / max(sharing, 1)
+
+    @property
     def label(self) -> str:
         return (
             self.learner.label

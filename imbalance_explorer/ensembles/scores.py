@@ -38,6 +38,7 @@ class PoolScores:
     reference: Scored | None  # class-weighted logistic regression
     planned: int  # how many members were asked for
     n_jobs: int | None = -1  # for members that are trained when they are named
+    fraction: float = 1.0  # of the expected work, that is done
 
     @property
     def members(self) -> list[Member]:

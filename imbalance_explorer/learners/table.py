@@ -29,7 +29,7 @@ class Learner:
     label: str
     family: str  # for colour and shape on the plane
     fit: Fit
-    cost: float  # roughly, against the other learners: cheap ones are trained first
+    cost: float  # its time, roughly, against the other learners; cheap ones are trained first
     seed_key: str  # users' numbers follow from it, so it must never change; the same for learners that share a fit
     encodings: tuple[Encoding, ...] = ()  # with none, it reads standardised numbers and indicators
     samplings: tuple[str, ...] = tuple(SAMPLINGS)  # those that it is crossed with unless the user names others
@@ -82,37 +82,39 @@ def _booster(
 def _linear(
     key: str, label: str, encodings: tuple[Encoding, ...], l2: float, balance: float | None
 ) -> dict[str, Learner]:
-    return {key: Learner(label, "Linear", partial(logistic, l2=l2, balance=balance), 2, key, encodings, PLAIN)}
+    return {key: Learner(label, "Linear", partial(logistic, l2=l2, balance=balance), 1, key, encodings, PLAIN)}
 
 
 def _network(key: str, label: str, loss: str, hidden: int, epochs: int, prior: float | None) -> dict[str, Learner]:
     fit = partial(network, loss=loss, hidden=hidden, epochs=epochs, prior=prior)
-    return {key: Learner(label, "Networks", fit, 3, key, QUANTILES, PLAIN)}
+    return {key: Learner(label, "Networks", fit, hidden * epochs / 1000, key, QUANTILES, PLAIN)}
 
 
 _MEANS = Kind.TARGET_MEAN | Kind.PAIR_MEAN
 _SUMS = Kind.DIFFERENCE | Kind.DIRECTION
-_FOREST = partial(trees.binned_forest, count=50, most_rows=4000, kinds=AS_GIVEN | Kind.TARGET_MEAN)
+_FOREST = partial(trees.binned_forest, count=60, most_rows=3000, kinds=EVERY)
 _DEFAULT = {
     **_booster(
         "boosted_6",
         "Boosting, 6 leaves",
-        1,
+        3,
         Recipe(6, 0.07, 3.0, 0.5, 0.6),
         Kind.TARGET_MEAN | _SUMS,
         None,
         ("none", "undersampling"),
     ),
-    **_booster("boosted_31", "Boosting, 31 leaves", 1.5, Recipe(31, 0.04, 3.0, 0.2, 0.6), EVERY),
-    **_booster("boosted_8", "Boosting, 8 leaves, random cuts", 4, Recipe(8, 0.08, 3.0, 0.3, 0.6, 1.0), _MEANS),
-    **_booster("boosted_24", "Boosting, 24 leaves", 4, Recipe(24, 0.04, 3.0, 0.2, 0.7), Kind(0)),
-    **_booster("boosted_64", "Boosting, 64 leaves", 5, Recipe(64, 0.04, 1.0, 0.03, 0.8), Kind.COUNT),
+    **_booster("boosted_31", "Boosting, 31 leaves", 4, Recipe(31, 0.04, 3.0, 0.2, 0.6), EVERY),
+    **_booster("boosted_8", "Boosting, 8 leaves, random cuts", 3, Recipe(8, 0.08, 3.0, 0.3, 0.6, 1.0), _MEANS),
+    **_booster("boosted_24", "Boosting, 24 leaves", 3.5, Recipe(24, 0.04, 3.0, 0.2, 0.7), Kind(0)),
+    **_booster("boosted_64", "Boosting, 64 leaves", 4.2, Recipe(64, 0.04, 1.0, 0.03, 0.8), Kind.COUNT),
     **_booster("boosted_96", "Boosting, 96 leaves, random cuts", 5, Recipe(96, 0.04, 1.0, 0.03, 0.7, 6.0), _MEANS),
     **_booster(
-        "boosted_light", "Boosting, positives weigh a third", 3, Recipe(12, 0.1, 20.0, 1.0, 0.5, 4.0), EVERY, 1 / 3
+        "boosted_light", "Boosting, positives weigh a third", 2, Recipe(12, 0.1, 20.0, 1.0, 0.5, 4.0), EVERY, 1 / 3
     ),
-    **_booster("boosted_balanced", "Boosting, classes weigh alike", 3, Recipe(6, 0.1, 30.0, 3.0, 0.5, 2.0), EVERY, 1.0),
-    "forest": Learner("Fully grown forest", "Forests", _FOREST, 6, "forest", BINNED, PLAIN),
+    **_booster(
+        "boosted_balanced", "Boosting, classes weigh alike", 2.2, Recipe(6, 0.1, 30.0, 3.0, 0.5, 2.0), EVERY, 1.0
+    ),
+    "forest": Learner("Fully grown forest", "Forests", _FOREST, 7, "forest", BINNED, PLAIN),
     **_linear("splines", "Logistic on splines", SPLINES, 8, None),
     **_linear("splines_balanced", "Logistic on splines, classes weigh alike", SPLINES, 15, 1.0),
     **_linear("quantiles", "Logistic on quantiles", QUANTILES, 3, None),
@@ -130,7 +132,7 @@ PRESETS = {"default": list(_DEFAULT), "paper": list(_PAPER), "classic": [*_PAPER
 # columns where some member does, and otherwise quantiles, which spares a wide table its matrix of indicators.
 _BASELINE = "Class-weighted logistic regression"
 REFERENCE = Learner(_BASELINE, "Linear", partial(papers_logistic, class_weight="balanced"), 1, "reference")
-QUANTILE_REFERENCE = Learner(_BASELINE, "Linear", partial(logistic, l2=1, balance=1.0), 2, "reference", QUANTILES)
+QUANTILE_REFERENCE = Learner(_BASELINE, "Linear", partial(logistic, l2=1, balance=1.0), 1, "reference", QUANTILES)
 
 
 def has_grown_trees() -> bool:

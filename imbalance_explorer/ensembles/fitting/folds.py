@@ -17,7 +17,7 @@ from imbalance_explorer.learners.table import Fit
 from imbalance_explorer.parallel import Stopped, never, run_tasks
 from imbalance_explorer.validation.partition import Partition
 
-ROOM = 400_000_000  # bytes of encoded rows; folds that need more take turns, and are encoded anew for each route
+ROOM = 350_000_000  # bytes of one route's rows; folds that need more take turns
 
 
 class Failure(NamedTuple):
@@ -67,39 +67,45 @@ class FoldTrainer:
         self._ready: dict[tuple[Route, int], Prepared | str] = {}
 
     def fit(self, members: list[Member], keep: Container[Member] = ()) -> Iterator[Fitted | Failure]:
-        """Route by route, and the cheapest members first."""
+        """Route by route, the shortest first, and on each the cheapest members first."""
         routes: dict[Route, dict[Fit, list[Member]]] = {}
-        for member in sorted(members, key=lambda member: member.learner.cost):
+        for member in sorted(members, key=lambda member: (len(route_of(member)), member.learner.cost)):
             routes.setdefault(route_of(member), {}).setdefault(member.learner.fit, []).append(member)
         while routes:
             route = next(iter(routes))
             groups = list(routes.pop(route).values())
-            for folds in self._turns(route):
+            forks = {_common_start(route, later) for later in routes}
+            for folds in self._turns(route, forks):
                 yield from self._fit_groups(route, groups, folds, keep)
-                wanted = {later[:n] for later in routes for n in range(len(later) + 1) if folds == self._fits}
-                self._ready = {key: rows for key, rows in self._ready.items() if key[0] in wanted}
+                self._forget(list(routes), folds)
 
-    def _turns(self, route: Route) -> Iterator[list[int]]:
-        """Prepare as many folds as there is room for, going by the size of the first."""
-        self._prepare(route, self._fits[:1])
-        held = [p for (_, k), p in self._ready.items() if k == self._fits[0] and isinstance(p, Prepared)]
-        size = sum({id(X): X.nbytes for prepared in held for X in (prepared.rows.X, prepared.scored)}.values())
-        del held
-        at_once = max(ROOM // max(size, 1), 1)
+    def _turns(self, route: Route, forks: set[Route]) -> Iterator[list[int]]:
+        """Prepare as many folds at a time as there is room for, going by the size of the first."""
+        self._prepare(route, forks, self._fits[:1])
+        at_once = max(ROOM // max(_size(self._ready.get((route, self._fits[0]))), 1), 1)
         for start in range(0, len(self._fits), at_once):
             folds = self._fits[start : start + at_once]
-            self._prepare(route, folds)
+            self._prepare(route, forks, folds)
             if not self._stopped():
                 yield folds
 
-    def _prepare(self, route: Route, folds: list[int]) -> None:
-        tasks = []
+    def _prepare(self, route: Route, forks: set[Route], folds: list[int]) -> None:
+        """Of the stages on the way, only the `forks` are kept, where later routes leave this one."""
+        tasks, kept = [], {len(stop) for stop in (route, *forks)}
         for k in folds:
             done = max((n for n in range(len(route) + 1) if (route[:n], k) in self._ready), default=0)
             if done < len(route):
-                tasks.append(partial(_follow, self._partition, k, self._ready.get((route[:done], k)), route, done))
+                start = self._ready.get((route[:done], k))
+                tasks.append(partial(_follow, self._partition, k, start, route, done, kept))
         for k, stages in self._run(tasks) if tasks else ():
             self._ready |= {(route[:n], k): prepared for n, prepared in stages.items()}
+
+    def _forget(self, later: list[Route], folds: list[int]) -> None:
+        """Drop these folds' rows, unless a later route starts from them and every fold's would fit."""
+        for route, k in [key for key in self._ready if key[1] in folds]:
+            is_wanted = any(other[: len(route)] == route for other in later)
+            if not is_wanted or _size(self._ready[route, k]) * len(self._fits) > ROOM:
+                del self._ready[route, k]
 
     def _fit_groups(
         self, route: Route, groups: list[list[Member]], folds: list[int], keep: Container[Member]
@@ -123,13 +129,23 @@ class FoldTrainer:
                     yield Fitted(member, k, scores[row if scores.size else 0], pipeline)
 
 
+def _common_start(first: Route, second: Route) -> Route:
+    return max((first[:n] for n in range(len(first) + 1) if first[:n] == second[:n]), key=len)
+
+
+def _size(prepared: Prepared | str | None) -> int:
+    return prepared.rows.X.nbytes + prepared.scored.nbytes if isinstance(prepared, Prepared) else 0
+
+
 def _follow(
-    partition: Partition, k: int, prepared: Prepared | str | None, route: Route, done: int
+    partition: Partition, k: int, prepared: Prepared | str | None, route: Route, done: int, kept: set[int]
 ) -> tuple[int, dict[int, Prepared | str]]:
-    """The rows after each further stage, by how many stages they have been through."""
+    """The rows after those further stages that are `kept`, by how many stages they have been through."""
     stages = {}
     for count, stage in enumerate(route[done:], done + 1):
-        prepared = stages[count] = advance(partition, k, prepared, stage)
+        prepared = advance(partition, k, prepared, stage)
+        if count in kept:
+            stages[count] = prepared
     return k, stages
 
 
