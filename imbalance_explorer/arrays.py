@@ -10,3 +10,6 @@ BoolArray = NDArray[np.bool_]
 FloatArray = NDArray[np.floating[Any]]
 IntArray = NDArray[np.integer[Any]]
 Rows: TypeAlias = pd.DataFrame | np.ndarray  # features: typed columns, or plain numbers
+
+with pd.option_context("future.infer_string", True):
+    TEXT = pd.Series([""]).dtype  # Arrow text with NaN for gaps, which pandas 2 and 3 spell differently

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from imbalance_explorer.arrays import IntArray
+from imbalance_explorer.arrays import TEXT, IntArray
 
 _DAY = pd.Timedelta(days=1)
 _YEARS_FOR_SEASONS = 2  # with fewer, a month is only one stretch of the past, which will not come again
@@ -58,7 +58,7 @@ class Calendar:
         for name in self.dates:
             features[name] = (when - X[name]) / _DAY
         for part in self.parts:
-            values = when.dt.day_of_week.map(_WEEKDAYS).astype("str") if part == "weekday" else getattr(when.dt, part)
+            values = when.dt.day_of_week.map(_WEEKDAYS).astype(TEXT) if part == "weekday" else getattr(when.dt, part)
             features[f"{self.time} ({part})"] = values
         return features
 

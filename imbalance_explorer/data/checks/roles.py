@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from imbalance_explorer.arrays import BoolArray, IntArray
+from imbalance_explorer.arrays import TEXT, BoolArray, IntArray
 from imbalance_explorer.data.calendar import Calendar, periods_of
 from imbalance_explorer.data.checks.groups import group_numbers, guess_groups, is_identifier, label_resemblance
 from imbalance_explorer.data.checks.identifiers import screen
@@ -102,7 +102,7 @@ class Roles:
 
     def _names_groups(self, name: str) -> bool:
         """Recognise a person's name or address beside their number."""
-        if self.groups is None or self._frame[name].dtype != "str" or name == self.group_column:
+        if self.groups is None or self._frame[name].dtype != TEXT or name == self.group_column:
             return False
         pairs = pd.DataFrame({"group": self.groups[:5000], "text": self._frame[name].array[:5000]}).drop_duplicates()
         return bool(len(pairs) >= 20 and pairs.nunique().min() > 0.9 * len(pairs))

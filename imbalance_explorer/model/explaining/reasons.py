@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from imbalance_explorer.arrays import BoolArray, FloatArray
+from imbalance_explorer.arrays import TEXT, BoolArray, FloatArray
 from imbalance_explorer.errors import InputError
 from imbalance_explorer.model.explaining.usual import Usual, as_numbers, value_text
 from imbalance_explorer.model.explaining.variants import Score, score_variants
@@ -38,7 +38,7 @@ def reasons(score: Score, usual: dict[str, Usual], X: pd.DataFrame, flagged: Boo
         chosen, places = np.nonzero(order == j)
         typical = value_text(usual[name].as_column([usual[name].typical]).tolist()[0])
         texts[chosen, places] = [f"{name} = {value_text(v)} (usual {typical})" for v in X[name].take(chosen).tolist()]
-    return pd.DataFrame(texts, X.index, [f"reason_{i + 1}" for i in range(count)], dtype="str")
+    return pd.DataFrame(texts, X.index, [f"reason_{i + 1}" for i in range(count)], dtype=TEXT)
 
 
 def _leading(

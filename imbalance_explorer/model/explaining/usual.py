@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.data.calendar import period_name
 
 _QUANTILES, _MOST_CATEGORIES = 48, 200
@@ -50,7 +51,7 @@ class Usual:
 
     def as_column(self, values: list[float | str | None]) -> pd.Series:
         if self.kind == "text":
-            return pd.Series(values, dtype="str")
+            return pd.Series(values, dtype=TEXT)
         numbers = pd.Series(values, dtype=float)
         return pd.to_datetime(numbers, unit="s").dt.as_unit("us") if self.kind == "date" else numbers
 
