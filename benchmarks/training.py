@@ -11,7 +11,7 @@ from statistics import geometric_mean
 
 if hasattr(os, "sched_setaffinity"):  # before JAX sizes its thread pool
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false"
+os.environ["XLA_FLAGS"] = f"{os.environ.get('XLA_FLAGS', '')} --xla_cpu_multi_thread_eigen=false"
 
 import jax
 import jax.numpy as jnp

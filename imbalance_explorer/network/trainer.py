@@ -14,10 +14,11 @@ from imbalance_explorer.network.kernel import scratch_size
 from imbalance_explorer.network.losses import LOSSES, Loss, loss_named, sigmoid
 from imbalance_explorer.network.optimizers import fresh_memory, optimizer_named
 from imbalance_explorer.network.tiles import Tiles, aligned
+from imbalance_explorer.parallel import checkpoint
 
 MAX_HIDDEN = 4096
 _WORK_FOR_A_THREAD = 10_000_000  # rows × weights; below this, waking a thread costs more than it saves
-_WORK_FOR_A_CALL = 5_000_000_000  # about a tenth of a second, after which Ctrl-C gets its turn
+_WORK_FOR_A_CALL = 5_000_000_000  # about a tenth of a second, after which Ctrl-C or a stop gets its turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +124,7 @@ class Trainer:
         if others:
             with ThreadPoolExecutor(len(others)) as pool:
                 while self.epoch < last:
+                    checkpoint()
                     passes = [pool.submit(self._run, *share, 0, 0) for share in others]
                     self._run(*own, 0, 0)
                     for finished in passes:
@@ -130,6 +132,7 @@ class Trainer:
                     self._run(own[0], 0, 0, self.epoch - self._begun, 1)
                     self.epoch += 1
         while self.epoch < last:
+            checkpoint()
             count = min(last - self.epoch, 1 + _WORK_FOR_A_CALL // self._work)
             self._run(*own, self.epoch - self._begun, count)
             self.epoch += count

@@ -121,6 +121,11 @@ def broadcast(builder: Any, value: Any) -> Any:
     return value
 
 
+@_operation(vector, vector, vector)
+def maximum(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
 @_operation(types.float32, vector)
 def total(builder: Any, value: Any) -> Any:
     kind = ir.FunctionType(_FLOAT, [_FLOAT, _FLOATS])

@@ -10,7 +10,7 @@ from imbalance_explorer.errors import InputError
 from imbalance_explorer.network.losses import sigmoid
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network
-from imbalance_explorer.sampling.neighbours import nearest_others
+from imbalance_explorer.sampling.neighbours import Others, is_large
 from imbalance_explorer.sampling.samplings import Rows, minority
 
 ROUNDS = 20
@@ -47,10 +47,12 @@ class RAMOBoost:
             raise InputError("RAMOBoost needs rows of both classes.")
         self._rare, self._common = np.flatnonzero(y == self._label), np.flatnonzero(y != self._label)
         self._extra = len(y) - 2 * size if percent is None else size * percent // 100
-        delta = (y[nearest_others(X, self._rare, k1)] != self._label).sum(axis=1)
+        delta = (y[Others(X, k1, is_large(X)).nearest(self._rare)] != self._label).sum(axis=1)
         self.difficulty = sigmoid(alpha * delta)
         self._partners = (
-            self._rare[nearest_others(X[self._rare], np.arange(size), k2)] if size > 1 else self._rare[:, None]
+            self._rare[Others(X[self._rare], k2, is_large(X)).nearest(np.arange(size))]
+            if size > 1
+            else self._rare[:, None]
         )
         self._categories = np.flatnonzero([len(np.unique(column)) == 2 for column in X.T])
 

@@ -1,14 +1,12 @@
 """Weighted Wilson's Editing."""
 
-from numbers import Integral
-from typing import Any, ClassVar
-
 import numpy as np
 from imblearn.under_sampling.base import BaseCleaningSampler
-from sklearn.neighbors import NearestNeighbors
-from sklearn.utils._param_validation import Interval
+from sklearn.utils import Tags
 
-from imbalance_explorer.arrays import BoolArray, IntArray
+from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
+from imbalance_explorer.data.estimator import check_number
+from imbalance_explorer.sampling.neighbours import is_large, search_for
 
 
 class WeightedWilsonEditing(BaseCleaningSampler):
@@ -29,16 +27,12 @@ class WeightedWilsonEditing(BaseCleaningSampler):
     [[0], [1], [2], [3], [8], [10]]
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        **BaseCleaningSampler._parameter_constraints,
-        "n_neighbors": [Interval(Integral, 1, None, closed="left")],
-    }
-
-    def __init__(self, *, sampling_strategy: Any = "auto", n_neighbors: int = 3) -> None:
+    def __init__(self, *, sampling_strategy: object = "auto", n_neighbors: int = 3) -> None:
         super().__init__(sampling_strategy=sampling_strategy)
         self.n_neighbors = n_neighbors
 
-    def _fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
+    def _fit_resample(self, X: FloatArray, y: np.ndarray) -> tuple[FloatArray, np.ndarray]:
+        check_number("n_neighbors", self.n_neighbors, 1, whole=True)
         classes = {label: np.flatnonzero(y == label) for label in np.unique(y)}
         keep = np.ones(len(y), bool)
         for label in self.sampling_strategy_:
@@ -47,12 +41,12 @@ class WeightedWilsonEditing(BaseCleaningSampler):
         self.sample_indices_ = np.flatnonzero(keep)
         return X[self.sample_indices_], y[self.sample_indices_]
 
-    def _outvoted(self, X: Any, own: IntArray, others: list[IntArray]) -> BoolArray:
+    def _outvoted(self, X: FloatArray, own: IntArray, others: list[IntArray]) -> BoolArray:
         # The weight is the same throughout a class, so the voters are among each class's plain nearest.
         distances, classes = [], []
         for number, rows in enumerate([own, *others]):
             itself = int(rows is own)
-            search = NearestNeighbors(n_neighbors=min(self.n_neighbors + itself, len(rows))).fit(X[rows])
+            search = search_for(min(self.n_neighbors + itself, len(rows)), is_large(X)).fit(X[rows])
             nearest = search.kneighbors(X[own])[0][:, itself:]
             distances.append(nearest * (len(rows) / X.shape[0]) ** (1 / X.shape[1]))
             classes += [number] * nearest.shape[1]
@@ -60,7 +54,7 @@ class WeightedWilsonEditing(BaseCleaningSampler):
         votes = (voters[:, :, None] == np.arange(len(distances))).sum(axis=1)
         return votes[:, 0] < votes.max(axis=1)
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.sampler_tags.sample_indices = True
         return tags

@@ -20,7 +20,7 @@ from imbalance_explorer.studies.methods import default_methods, method_named
 from imbalance_explorer.studies.protocol import Candidate, Protocol, protocol_from
 from imbalance_explorer.studies.selection import choose, protocol_splits
 from imbalance_explorer.studies.study import RUN_COLUMNS, Study
-from imbalance_explorer.studies.trials import Halt, Outcomes, Round, Trials, Wanted, any_metric
+from imbalance_explorer.studies.trials import Outcomes, Round, Trials, Wanted, any_metric
 
 _Choices = dict[tuple[str, str], list[Candidate]]  # by metric and method: each repeat's
 _Finished = dict[tuple[int, int | None], Outcomes]  # by repeat and fold
@@ -76,7 +76,7 @@ class Comparison:
 
         Once `stopped()`, the unfinished datasets are left out. The worker threads call it too.
         """
-        halt, start = Halt(stopped), monotonic()
+        start = monotonic()
         work = {name: expected_work(data) for name, data in self.datasets.items()}
         runs: list[tuple[object, ...]] = []
         skipped: dict[str, str] = {}
@@ -88,24 +88,21 @@ class Comparison:
             left = (monotonic() - start) * (1 - fraction) / fraction if fraction else None
             return Progress(fraction, left, name, studies)
 
-        try:
-            yield progress(next(iter(work)))
-            for name in self.datasets:
-                try:
-                    for share in self._run_dataset(name, halt, runs):
+        yield progress(next(iter(work)))
+        for name in self.datasets:
+            try:
+                with closing(self._run_dataset(name, stopped, runs)) as shares:  # after Ctrl-C, no thread trains on
+                    for share in shares:
                         yield progress(name, share)
-                    done += work[name]
-                except _Stopped:
-                    break
-                except InputError as error:  # the settings were checked, so this is about the dataset
-                    skipped[name], work[name] = str(error), 0
-                studies = self._studies(runs, skipped)
-                yield progress(name)
-            if halt.fired:
+                done += work[name]
+            except _Stopped:
                 studies = self._marked_stopped(studies)
                 yield progress(name)
-        finally:
-            halt.fired = True  # after Ctrl-C or `close`, no thread trains on
+                return
+            except InputError as error:  # the settings were checked, so this is about the dataset
+                skipped[name], work[name] = str(error), 0
+            studies = self._studies(runs, skipped)
+            yield progress(name)
 
     def finish(self, progress: bool = True) -> dict[str, Study]:
         """The studies by metric, with a bar on standard error. Ctrl-C keeps the finished datasets."""
@@ -128,22 +125,21 @@ class Comparison:
                 bar.update(step.fraction - bar.n)
                 yield step
 
-    def _run_dataset(self, name: str, halt: Halt, runs: list[tuple[object, ...]]) -> Iterator[float]:
+    def _run_dataset(self, name: str, stopped: Stopped, runs: list[tuple[object, ...]]) -> Generator[float, None, None]:
         """Yield the share done after each split, then add the dataset's rows to `runs`."""
         data, protocol = self.datasets[name], self.protocol
         inner, outer = protocol_splits(data, protocol, self._random_state)
-        trials = Trials(self._percents[name], list(self.methods), protocol.epochs, halt)
+        trials = Trials(self._percents[name], list(self.methods), protocol.epochs)
         finished: _Finished = {}
         if data.group_column or data.time_column or data.leaks or data.remarks():
             self._how[name] = outer[0].partition.how()
 
         def spread(jobs: list[tuple[Round, Wanted]]) -> Iterator[float]:
             size = len(protocol.candidates)
-            for split, outcomes in run_tasks((partial(trials.run, *job) for job in jobs), self._n_jobs, halt):
-                if outcomes:
-                    finished[split.repeat, split.fold] = outcomes
-                    fits = sum(1 if fold is None else size for _, fold in finished)
-                    yield fits / (len(inner) * size + len(outer))
+            for split, outcomes in run_tasks((partial(trials.run, *job) for job in jobs), self._n_jobs, stopped):
+                finished[split.repeat, split.fold] = outcomes
+                fits = sum(1 if fold is None else size for _, fold in finished)
+                yield fits / (len(inner) * size + len(outer))
             if any((split.repeat, split.fold) not in finished for split, _ in jobs):
                 raise _Stopped
 

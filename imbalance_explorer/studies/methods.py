@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from imblearn.under_sampling import TomekLinks
 from scipy.special import expit
 
 from imbalance_explorer.arrays import BoolArray, FloatArray
@@ -15,7 +14,7 @@ from imbalance_explorer.network.losses import LOSSES
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network
 from imbalance_explorer.sampling.ramoboost import Committee, RAMOBoost
-from imbalance_explorer.sampling.samplings import Rows, adasyn, apply_sampler, smote, undersample
+from imbalance_explorer.sampling.samplings import Rows, adasyn, apply_sampler, smote, undersample, without_tomek_links
 from imbalance_explorer.sampling.wilson import WeightedWilsonEditing
 
 Train = Callable[[Tiles, int], Network]  # from rows and a seed
@@ -38,7 +37,7 @@ def _adasyn(X: FloatArray, y: BoolArray, seed: int, percent: int | None) -> Rows
 
 
 def _smote_tomek(X: FloatArray, y: BoolArray, seed: int, percent: int | None) -> Rows:
-    return apply_sampler(TomekLinks(sampling_strategy="all"), *smote(X, y, seed, percent))
+    return without_tomek_links(*smote(X, y, seed, percent))
 
 
 def _wwe(X: FloatArray, y: BoolArray, seed: int, percent: int | None) -> Rows:

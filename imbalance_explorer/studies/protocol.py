@@ -1,11 +1,21 @@
 """The comparison's protocol, and its presets."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from imbalance_explorer.errors import InputError
-from imbalance_explorer.studies.arguments import real, several, whole_number
+from imbalance_explorer.errors import InputError, look_up
+from imbalance_explorer.studies.arguments import (
+    MAX_CANDIDATES,
+    MAX_EPOCHS,
+    MAX_FOLDS,
+    MAX_REPEATS,
+    MAX_UNITS,
+    real,
+    several,
+    whole_number,
+)
 
 
 class Candidate(NamedTuple):
@@ -32,13 +42,15 @@ class Protocol:
     copies_together: bool = True
 
     def __post_init__(self) -> None:
-        whole_number("repeats", self.repeats)
-        whole_number("folds", self.folds, least=2)
-        whole_number("epochs", self.epochs)
+        whole_number("repeats", self.repeats, most=MAX_REPEATS)
+        whole_number("folds", self.folds, least=2, most=MAX_FOLDS)
+        whole_number("epochs", self.epochs, most=MAX_EPOCHS)
         if not 0 < real("test_size", self.test_size) < 1:
             raise InputError(f"test_size must lie between 0 and 1, not {self.test_size}.")
-        object.__setattr__(self, "hidden", several("hidden", self.hidden, whole_number))
-        object.__setattr__(self, "l2", several("l2", self.l2, real))
+        object.__setattr__(
+            self, "hidden", several("hidden", self.hidden, partial(whole_number, most=MAX_UNITS), MAX_CANDIDATES)
+        )
+        object.__setattr__(self, "l2", several("l2", self.l2, real, MAX_CANDIDATES))
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -62,7 +74,5 @@ PRESETS = {
 
 def protocol_from(preset: str | Protocol, **changes: Any) -> Protocol:
     """The preset of that name, or the given protocol, with the changes that are not None."""
-    if isinstance(preset, str) and preset not in PRESETS:
-        raise InputError(f"Unknown preset {preset!r}. Use one of {', '.join(PRESETS)}.")
-    protocol = PRESETS[preset].protocol if isinstance(preset, str) else preset
+    protocol = look_up(PRESETS, preset, "preset").protocol if isinstance(preset, str) else preset
     return replace(protocol, **{name: value for name, value in changes.items() if value is not None})

@@ -12,8 +12,7 @@ from imbalance_explorer.display import captioned_html
 from imbalance_explorer.errors import InputError
 from imbalance_explorer.metrics.calibration import Calibration
 from imbalance_explorer.metrics.table import METRICS
-from imbalance_explorer.network.trainer import MAX_HIDDEN
-from imbalance_explorer.studies.arguments import real, whole_number
+from imbalance_explorer.studies.arguments import MAX_EPOCHS, MAX_UNITS, real, whole_number
 from imbalance_explorer.studies.race.price import Price, prices_of
 from imbalance_explorer.studies.race.run import STEPS, LiveRun, Reading
 
@@ -110,10 +109,10 @@ def remedies(
         data if isinstance(data, Dataset) else load(data),
         [methods] if isinstance(methods, str) else list(dict.fromkeys(methods)),
         optimizer,
-        whole_number("hidden", hidden, most=MAX_HIDDEN),
+        whole_number("hidden", hidden, most=MAX_UNITS),
         real("l2", l2),
         None if ratio is None else real("ratio", ratio, least=1),
         whole_number("random_state", random_state, least=0),
     )
-    readings = run.finish(whole_number("epochs", epochs))
+    readings = run.finish(whole_number("epochs", epochs, most=MAX_EPOCHS))
     return Remedies(run, readings, threshold, run.calibrations() if recalibrate else None)

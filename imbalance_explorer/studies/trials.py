@@ -12,7 +12,6 @@ from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray
 from imbalance_explorer.metrics.table import Metric, ScoreMetric, confusion, metric_named
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, train_network
-from imbalance_explorer.parallel import Stopped, never
 from imbalance_explorer.studies.methods import OUTPUT_METRICS, Learner, Prepare, RawMetric, method_named
 from imbalance_explorer.studies.protocol import Candidate
 from imbalance_explorer.validation.partition import Partition
@@ -45,24 +44,6 @@ def any_metric(name: str) -> Metric | ScoreMetric | RawMetric:
     return OUTPUT_METRICS.get(name) or metric_named(name)
 
 
-class Halt:
-    """Lets a trial end between two networks. Sent to another process, it never fires."""
-
-    def __init__(self, stopped: Stopped = never) -> None:
-        self.stopped, self.fired = stopped, False
-
-    def __call__(self) -> bool:
-        self.fired = self.fired or self.stopped()
-        return self.fired
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Halt, ()
-
-
-class _Halted(Exception):
-    pass
-
-
 @dataclass(frozen=True, eq=False)
 class Trials:
     """What all the splits of a dataset have in common."""
@@ -70,16 +51,9 @@ class Trials:
     smote_percent: int | None
     metrics: Sequence[str]
     epochs: int
-    halt: Halt
 
     def run(self, split: Round, wanted: Wanted) -> tuple[Round, Outcomes]:
-        """The outcomes on the held-out rows; none, if halted."""
-        try:
-            return split, self._outcomes(split, wanted)
-        except _Halted:
-            return split, {}
-
-    def _outcomes(self, split: Round, wanted: Wanted) -> Outcomes:
+        """The outcomes on the held-out rows."""
         _load_compiled_code()
         _, X, new_X = split.partition.encoded(split.pair)
         y, new_y = (split.partition.y[rows] for rows in split.pair)
@@ -106,11 +80,9 @@ class Trials:
                 counts = confusion(new_y, logits >= (prior if method.moved else 0))
                 scores = {metric: _score(metric, new_y, logits, counts) for metric in self.metrics}
                 outcomes[name, candidate] = Outcome(scores, counts, seconds)
-        return outcomes
+        return split, outcomes
 
     def _train(self, loss: str, candidate: Candidate, rows: Tiles, seed: int) -> Network:
-        if self.halt():
-            raise _Halted
         return train_network(rows, loss, candidate.hidden, self.epochs, candidate.l2, seed)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.metrics.table import METRICS
 from imbalance_explorer.network.optimizers import OPTIMIZERS
+from imbalance_explorer.studies.arguments import MAX_EPOCHS, MAX_UNITS
 from imbalance_explorer.studies.error_experiment import ErrorExperiment, error_experiment
 from imbalance_explorer.studies.error_ratio import MINORITIES
 from imbalance_explorer.studies.methods import REMEDIES
@@ -27,11 +28,11 @@ class TrainRecipe(Part):
     )
     formula: str = setting(Text("Your own loss"))
     optimizer: str = setting(_OPTIMIZER)
-    hidden: int = setting(Number("Hidden units", 4, 1, 64))
+    hidden: int = setting(Number("Hidden units", 4, 1, MAX_UNITS))
     l2: float = setting(Number("L2 penalty", 0.0, 0, 1, 0.001))
     ratio: int = setting(Number("Majority rows for each minority row (0 for the data's own)", 0, 0, 1_000_000))
     seed: int = setting(Number("Seed", 0, 0, 9999))
-    epochs: int = setting(Number("Epochs", 300, 1, 20_000, 100))
+    epochs: int = setting(Number("Epochs", 300, 1, MAX_EPOCHS, 100))
     metric: str = setting(Choice("Metric to plot", "g_mean", {key: item.label for key, item in METRICS.items()}))
     speed: str = setting(Choice("Speed", "normal", _SPEEDS))
     edits: str = setting(Text("Points added and erased"))

@@ -170,3 +170,18 @@ def test_ctrl_c_keeps_the_finished_datasets(monkeypatch, capsys):
 def test_a_bad_setting_is_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad)).rstrip("s")):
         compare(**bad)
+
+
+@pytest.mark.parametrize(
+    "settings, allowed",
+    [
+        ({"hidden": 1_000_000}, "from 1 to 64"),
+        ({"hidden": range(1, 10)}, "at most 8 values"),
+        ({"repeats": 10**9}, "from 1 to 50"),
+        ({"folds": 11}, "from 2 to 10"),
+        ({"epochs": 10**9}, "from 1 to 20,000"),
+    ],
+)
+def test_a_study_too_large_to_finish_is_refused_at_once(settings, allowed):
+    with pytest.raises(ValueError, match=allowed):
+        ie.compare(["glass"], **settings)

@@ -87,7 +87,7 @@ def test_a_remedy_that_ends_with_one_class_is_named_with_the_reason():
         ({"methods": []}, "at least one"),
         ({"threshold": 0.005}, "0.01, 0.02"),
         ({"threshold": 1}, "0.01, 0.02"),
-        ({"hidden": 10**6}, "from 1 to 4,096"),
+        ({"hidden": 10**6}, "from 1 to 64"),
         ({"epochs": 0}, "epochs"),
     ],
 )

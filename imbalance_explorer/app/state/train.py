@@ -143,10 +143,10 @@ class TrainState(PageState):
             return
         recipe, data, outlook = TrainRecipe.of(self.saved()), self.data.dataset, self._outlook
 
-        def work(stopped: Stopped) -> Iterator[_Advance]:
+        def work(_: Stopped) -> Iterator[_Advance]:
             run = recipe.start(data)
             readings = list(run.readings([0]))
-            yield _Advance(run, readings, Frame.of(run, readings[-1], outlook, None, stopped))
+            yield _Advance(run, readings, Frame.of(run, readings[-1], outlook))
 
         self._advance(work, "light", "Preparing the rows…" * (data.X.size > 100_000))
 
@@ -172,11 +172,9 @@ class TrainState(PageState):
             return
         outlook, last, self._aim = self._outlook, self.frame, max(targets, default=0)
 
-        def work(stopped: Stopped) -> Iterator[_Advance]:
+        def work(_: Stopped) -> Iterator[_Advance]:
             readings = list(run.readings(targets, _FRAME_SECONDS))
-            yield _Advance(
-                run, readings, Frame.of(run, readings[-1] if readings else last.reading, outlook, last, stopped)
-            )
+            yield _Advance(run, readings, Frame.of(run, readings[-1] if readings else last.reading, outlook, last))
 
         if outlook.recalibrated and not last.outlook.recalibrated:  # every fold must catch up with the run
             self._advance(work, "light", "Recalibrating…")

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from imbalance_explorer.arrays import FloatArray
 from imbalance_explorer.errors import InputError
 from imbalance_explorer.metrics.calibration import Calibration
-from imbalance_explorer.parallel import Stopped, never
 from imbalance_explorer.studies.race.picture import Picture
 from imbalance_explorer.studies.race.price import Price, prices_of
 from imbalance_explorer.studies.race.run import LiveRun, Reading
@@ -33,14 +32,12 @@ class Frame:
     trouble: str = ""
 
     @classmethod
-    def of(
-        cls, run: LiveRun, reading: Reading, outlook: Outlook, last: "Frame | None" = None, stopped: Stopped = never
-    ) -> "Frame":
+    def of(cls, run: LiveRun, reading: Reading, outlook: Outlook, last: "Frame | None" = None) -> "Frame":
         """`reading` is the run's latest, and `last` an earlier frame of the same run."""
         frame = cls(outlook, reading, last.picture if last and last.outlook.axes == outlook.axes else None)
         try:
             if outlook.priced:
-                frame = replace(frame, calibrations=run.calibrations(stopped) if outlook.recalibrated else None)
+                frame = replace(frame, calibrations=run.calibrations() if outlook.recalibrated else None)
             elif frame.picture is None and (plane := run.plane or (outlook.axes and run.plane_of(outlook.axes))):
                 frame = replace(frame, picture=Picture.of(run, plane))
         except InputError as error:

@@ -18,7 +18,7 @@ from imbalance_explorer.network.losses import LOSSES, log_error_ratio
 from imbalance_explorer.network.one_class import why_one_class
 from imbalance_explorer.network.tiles import Tiles
 from imbalance_explorer.network.trainer import Network, Trainer
-from imbalance_explorer.parallel import Stopped, blas_on_one_core, never
+from imbalance_explorer.parallel import blas_on_one_core
 from imbalance_explorer.sampling.samplings import Rows
 from imbalance_explorer.studies.methods import Resample, remedy_named
 from imbalance_explorer.studies.race.edits import edited
@@ -132,13 +132,12 @@ class LiveRun:
             self.readings(np.unique((epochs * np.linspace(0, 1, readings + 1) ** 2).round().astype(int)).tolist())
         )
 
-    def calibrations(self, stopped: Stopped = never) -> list[Calibration]:
+    def calibrations(self) -> list[Calibration]:
         """Each remedy's Platt scaling at this epoch, from out-of-fold scores of the training rows."""
         X, y = self.training
         for _, trainers in self._folds:
             for trainer in trainers:
-                while trainer.epoch < self.epoch and not stopped():
-                    trainer.run(min(self.epoch - trainer.epoch, 50))
+                trainer.run(self.epoch - trainer.epoch)
         labels = np.concatenate([y[scored] for scored, _ in self._folds])
         with blas_on_one_core():
             logits = [[trainer.network.logits(X[scored]) for trainer in trainers] for scored, trainers in self._folds]
