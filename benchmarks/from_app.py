@@ -11,6 +11,7 @@ import psutil
 
 from benchmarks.from_command_line import COMMAND
 from benchmarks.measure import line, made_up_table, seconds
+from imbalance_explorer.app.state.app import AppState
 from tests.browser import MODEL, Tab, app_server, chromium, free_port, running
 from tests.visitor import Visitor, a_class, a_queue
 
@@ -29,8 +30,8 @@ OPENED = """window.opened = new Promise((done) => {
 })"""
 
 
-def lap(tab, value, click):
-    tab.value(STOPWATCH.replace("VALUE", value))
+def lap(tab, value, click, event="pointerup"):
+    tab.value(STOPWATCH.replace("VALUE", value).replace("pointerup", event))
     click()
     return tab.value("window.lap")
 
@@ -89,12 +90,13 @@ def playing():
 
 def arriving():
     with chromium() as browser, app_server() as server:
-        for _ in range(2):  # the first visit to a page also imports it
-            tab, times = settled(browser, server.url), {}
+        for seed in range(2):  # the first visit to a page also imports it, and the same seeds would share its work
+            tab, times = settled(browser, f"{server.url}?ensembles.seed={seed}&sweep.seeds={4 - seed}"), {}
             for page, sign in (
                 ("Error ratio", "five times as much"),
                 ("Compare", "G-mean loss"),
                 ("Ensembles", "Your ensemble of"),
+                ("Decide", "The fall in ROC AUC"),
                 ("Data", "Each feature"),
             ):
                 shown = f"[...Bokeh.documents[0].all_models].some((m) => m.data?.html?.includes({sign!r}))"
@@ -106,7 +108,7 @@ def arriving():
 
 
 def clicks(tab):
-    tab.until("model('own').data.fnr.length")
+    tab.page.locator("[data-weight]").first.wait_for(state="attached", timeout=900_000)
     time.sleep(3)
     name, laps = tab.lone_member(), []
     for _ in range(15):
@@ -135,6 +137,41 @@ def clicking():
                 tab.page.wait_for_selector("body[data-ready]")
                 line(f"The same in its report of {report.stat().st_size / 1e6:.1f} MB", clicks(tab), "100 ms")
                 tab.page.close()
+
+
+def deciding():
+    worth = "[...Bokeh.documents[0].all_models].find((m) => m.data?.html?.includes('that saves')).data.html"
+    with chromium() as browser, app_server() as server:
+        costs = "ensembles.miss_cost=0.5*LIMIT_BAL&ensembles.alarm_cost=5000"
+        tab = Tab(browser, f"{server.url}?page=decide&data.source=credit_card_default&{costs}", guarded=False)
+        tab.page.get_by_text("The fall in ROC AUC").wait_for(timeout=900_000)
+        laps = []
+        for i in range(9):
+            tab.field("A false alarm costs").fill(str(6000 + 1000 * i))
+            time.sleep(3)
+            laps.append(lap(tab, worth, lambda: tab.field("A false alarm costs").press("Enter"), "keydown"))
+        line("From a changed cost to its worth, 30,000 rows", f"{median(laps):.0f} ms", "100 ms")
+
+
+def fairness():
+    def visitor(source, seed):
+        state = AppState()
+        state.data.use(source)
+        state.page, state.ensembles.seed = "ensembles", seed
+        state.start()
+        return state
+
+    def small_pools(seeds):
+        return median(seconds(lambda seed=seed: visitor("glass", seed).jobs.wait()) for seed in seeds)
+
+    small_pools([0])  # compiles
+    alone, large = small_pools(range(1, 6)), visitor(made_up_table(300_000), 0)
+    time.sleep(3)
+    beside = small_pools(range(6, 11))
+    large.jobs.drain()
+    assert large.ensembles.training
+    large.close()
+    line("A pool on glass beside one on 300,000 rows, against alone", f"{beside / alone:.1f}×", "3×")
 
 
 def classroom():

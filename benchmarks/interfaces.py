@@ -5,12 +5,12 @@ python -m benchmarks.interfaces [PART ...]
 
 import sys
 
-from benchmarks.from_app import arriving, classroom, clicking, opening, playing
+from benchmarks.from_app import arriving, classroom, clicking, deciding, fairness, opening, playing
 from benchmarks.from_command_line import commands
 from benchmarks.from_notebook import notebook
 from benchmarks.from_python import fits, growth, loading, pools, studies
 
-IN_BROWSER = opening, playing, arriving, clicking, classroom, notebook
+IN_BROWSER = opening, playing, arriving, clicking, deciding, classroom, fairness, notebook
 PARTS = {part.__name__: part for part in (fits, loading, studies, pools, growth, commands, *IN_BROWSER)}
 
 if __name__ == "__main__":

@@ -43,8 +43,8 @@ class DataRecipe(Part):
     time: str = setting(Text("Time (when a row happened)"))
     no_time: bool = setting(Flag("No time"))
     encoding: str = setting(Text("Encoding"))
-    decimal: str = setting(Choice("Numbers are written", "", {"": "As guessed"} | NOTATIONS["decimal"]))
-    date_order: str = setting(Choice("Dates are written", "", {"": "As guessed"} | NOTATIONS["date_order"]))
+    decimal: str = setting(Choice("Decimal mark", "", {"": "As guessed"} | NOTATIONS["decimal"]))
+    date_order: str = setting(Choice("Date order", "", {"": "As guessed"} | NOTATIONS["date_order"]))
 
     @property
     def reading(self) -> Choices:

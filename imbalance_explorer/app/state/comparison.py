@@ -13,10 +13,10 @@ from imbalance_explorer.app.state.shared import is_done, once
 from imbalance_explorer.app.state.sweep import CURRENT
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.samples import SAMPLES
-from imbalance_explorer.metrics.table import METRICS, SCORE_METRICS
+from imbalance_explorer.metrics.table import METRICS
 from imbalance_explorer.parallel import Stopped
 from imbalance_explorer.studies.comparison import Comparison, Progress
-from imbalance_explorer.studies.methods import METHODS, default_methods, own_loss
+from imbalance_explorer.studies.methods import METHODS, OUTPUT_METRICS, default_methods, own_loss
 from imbalance_explorer.studies.protocol import PRESETS, protocol_from
 from imbalance_explorer.workflow.fields import Values
 
@@ -31,7 +31,7 @@ class ComparisonState(PageState):
     datasets = choice(
         CURRENT | {key: sample.title for key, sample in SAMPLES.items()}, _SMALL_SETS, "Datasets", several=True
     )
-    metric = choice({key: metric.label for key, metric in (METRICS | SCORE_METRICS).items()}, "g_mean", "Metric")
+    metric = choice({key: metric.label for key, metric in (METRICS | OUTPUT_METRICS).items()}, "g_mean", "Metric")
     methods = choice(
         {key: method.label for key, method in METHODS.items()},
         default_methods("roc_auc"),

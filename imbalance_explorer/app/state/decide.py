@@ -10,7 +10,8 @@ from imbalance_explorer.app.state.jobs import Jobs, lane_for, report_progress
 from imbalance_explorer.app.state.page import Activity, PageState, parameter
 from imbalance_explorer.app.state.shared import once
 from imbalance_explorer.data.schema import ALL_UNKNOWN
-from imbalance_explorer.model.classifier import load_model
+from imbalance_explorer.model.checking.check import Check
+from imbalance_explorer.model.classifier import ParetoEnsembleClassifier, load_model
 from imbalance_explorer.parallel import Stopped
 from imbalance_explorer.plots.decision.drivers import Drivers
 from imbalance_explorer.workflow.data import READING, DataRecipe
@@ -31,6 +32,7 @@ class ScoringState(PageState):
     date_order = parameter(DataRecipe, "date_order")
 
     scored = param.Parameter(None, doc="The rows, with their probability and label.")
+    check = param.Parameter(None, doc="How they compare with the training rows.")
     held_back = param.Parameter(None, doc="Scores that wait for the user, since a whole column was unknown.")
 
     def __init__(self, jobs: Jobs, ensembles: EnsemblesState) -> None:
@@ -53,24 +55,28 @@ class ScoringState(PageState):
             self.param.update(scored=self.held_back, held_back=None)
 
     def clear(self) -> None:
-        self.param.update(scored=None, held_back=None)
+        self.param.update(scored=None, held_back=None, check=None)
 
     def refresh(self) -> None:
         rows, scorer = self.rows, self.ensembles.chosen if self.model is None else self.model
-        options = {name: getattr(self, name) or None for name in READING} | {"reasons": REASONS * self.reasons}
+        reading, reasons = {name: getattr(self, name) or None for name in READING}, REASONS * self.reasons
         if rows is None:
             return
         if scorer is None:
             self.notice = "Your rows will be scored as soon as there is an ensemble."
             return
         cells = len(rows) // _BYTES_A_CELL + (self.ensembles.data.dataset.X.size if self.model is None else 0)
-        self.start(
-            "Scoring the new rows…", lambda _: [scorer.score_rows(rows, **options)], self._adopt, lane=lane_for(cells)
-        )
 
-    def _adopt(self, scored: pd.DataFrame) -> None:
-        asks = not self._anyway and any(finding.kind == ALL_UNKNOWN for finding in scored.attrs["findings"])
-        self.param.update({"held_back" if asks else "scored": scored})
+        def work(_: Stopped) -> Iterator[tuple[pd.DataFrame, Check]]:
+            model = scorer if isinstance(scorer, ParetoEnsembleClassifier) else scorer.estimator()
+            yield model.score_rows(rows, reasons, **reading), model.check(rows, **reading)
+
+        self.start("Scoring the new rows…", work, self._adopt, lane=lane_for(cells))
+
+    def _adopt(self, result: tuple[pd.DataFrame, Check]) -> None:
+        scored, check = result
+        asks = not self._anyway and any(finding.kind == ALL_UNKNOWN for finding in check.notes)
+        self.param.update({"held_back" if asks else "scored": scored, "check": check})
 
 
 class DriversState(PageState):

@@ -11,7 +11,7 @@ from panel.io.state import set_curdoc
 from panel.util import edit_readonly
 
 from imbalance_explorer.app.views.components import Html
-from imbalance_explorer.app.views.internals import root_for_session, script, widget_bundle
+from imbalance_explorer.app.views.internals import WIDGETS_WITHOUT_ECHO, root_for_session, script, widget_bundle
 from imbalance_explorer.app.views.shell import THEME, Shell
 from imbalance_explorer.plots.markup import tag
 from imbalance_explorer.plots.style import ACCENT
@@ -72,7 +72,7 @@ def framed(make_shell: Callable[[], Shell]) -> pmui.Page:
     )
     document.template_variables.update(
         bundle=widget_bundle(page),
-        frame_script=script("frame.js"),
+        frame_script=WIDGETS_WITHOUT_ECHO + script("frame.js"),
         theme_cookie=_THEME_COOKIE,
     )
     # A page follows the whole server's busy flag, and walks all its models each time that any visitor flips it.

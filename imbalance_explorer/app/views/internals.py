@@ -145,3 +145,16 @@ function stopEcho(document) {
   link?.setv({debounce: 0}, {silent: true})  // or each click waits 50 ms; a drag still waits for each answer
 }
 """
+
+# A widget writes back to its model whatever it has just drawn, so the second of two quick changes from the server can
+# be undone by the first. Panel generates that code as text. With this, a widget writes back only what the user did.
+WIDGETS_WITHOUT_ECHO = """
+const widgets = Bokeh.Models["panel.models.esm.ReactComponent"].prototype, generate = widgets._render_code
+widgets._render_code = function () {
+  return generate.call(this)
+    .replace("let initialized =", "const told = React.useRef(false); $&")
+    .replace("setValue(targetModel.attributes[resolvedProp])", "told.current = true; $&")
+    .replace("&& initialized.current", "$& && !told.current")
+    .replace("[value, setValue]\\n", "[value, React.useCallback((v) => { told.current = false; setValue(v) }, [])]\\n")
+}
+"""

@@ -139,19 +139,15 @@ class Explorer(pn.viewable.Viewer):
     def _follow(self) -> None:
         state = self.state
         if pn.state.curdoc and pn.state.curdoc.session_context:
-            self._shell.pump(lambda: True)
+            self._shell.pump()
             self._shell.main.append(Connection(margin=0))
             pn.state.on_session_destroyed(lambda _: state.close())
             return
         # In a notebook, a change to a bare Bokeh source travels only when it is pushed, so each change earns a tick.
         # A tick goes as one message, to stay under Jupyter's limit on their rate.
-        self._shell.pump(self._push, hold=block_comm)
+        self._shell.pump(hold=block_comm, push=lambda: pn.io.push_notebook(self._frame))
         for owner in state.watched:
             owner.param.watch(lambda *_: state.jobs.on_start(), list(owner.param), onlychanged=False)
-
-    def _push(self) -> bool:
-        pn.io.push_notebook(self._frame)
-        return True
 
 
 def explore(data: Dataset | Source | None = None, page: str | None = None, **choices: object) -> Explorer:

@@ -1,6 +1,7 @@
 """What the pages share: their shape, and widgets made from their state's parameters."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import panel as pn
@@ -14,6 +15,7 @@ from imbalance_explorer.app.views.components import Html, messages
 from imbalance_explorer.app.views.controls import compact, move, number_field, slider
 from imbalance_explorer.app.views.layout import WIDE
 from imbalance_explorer.metrics.parser import MAX_LENGTH
+from imbalance_explorer.parallel import Stopped
 from imbalance_explorer.plots.markup import note, tag
 from imbalance_explorer.workflow.fields import MAX_TEXT
 
@@ -39,6 +41,18 @@ class Page:
         """Call `show` now, and whenever one of these parameters changes."""
         (owner or self.state).param.watch(lambda *_: show(), list(names))
         show()
+
+    def follow_in_view(self, show: Callable[[], object], *names: str, owner: param.Parameterized | None = None) -> None:
+        """As `follow`, for what takes time to draw: while the page is hidden, it waits until the page is shown."""
+        is_behind = False
+
+        def show_or_wait() -> None:
+            nonlocal is_behind
+            if not (is_behind := not self.body.visible):
+                show()
+
+        self.follow(show_or_wait, *names, owner=owner)
+        self.body.param.watch(lambda _: show_or_wait() if is_behind else None, "visible")
 
     def control(self, name: str, kind: Any = None, owner: PageState | None = None, **settings: object) -> Viewable:
         """A widget tied both ways to a parameter."""
@@ -86,15 +100,23 @@ class Page:
         self.follow(remove_if_given_up, "fault", "notice")
         return target
 
-    def fill(self, pane: Html, make: Callable[[], Markup]) -> None:
-        """Build a pane's content off the page's thread. The old fades meanwhile, and goes if the new one fails."""
+    def fill(self, pane: Html, make: Callable[[], Markup], after: float = 0.0) -> None:
+        """Build a pane's content off the page's thread. The old fades meanwhile, and goes if the new one fails.
+
+        Slow content starts `after` some seconds, so that it holds up neither the quick nor a drag's next step.
+        """
+
+        def work(stopped: Stopped) -> Iterator[Markup]:
+            time.sleep(after)
+            if not stopped():
+                yield make()
 
         def end(fault: str) -> None:
             if fault:
                 pane.show(note(fault, fault=True))
 
         pane.fade()
-        self.state.jobs.start(pane, lambda _: [make()], pane.show, end)
+        self.state.jobs.start(pane, work, pane.show, end)
 
     def _report(self, fault: str) -> None:
         """For the end of a job that only draws, and so must not clear another's fault."""

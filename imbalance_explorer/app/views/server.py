@@ -6,6 +6,7 @@ import threading
 import webbrowser
 from functools import cache, partial
 
+import numpy as np
 import panel as pn
 from bokeh.application.application import SessionContext
 from panel.viewable import Viewable
@@ -18,7 +19,8 @@ from imbalance_explorer.app.views.link import Link
 from imbalance_explorer.app.views.shell import Shell
 from imbalance_explorer.app.views.visits import Visit
 from imbalance_explorer.data.dataset import Dataset
-from imbalance_explorer.network.classifier import NetworkClassifier
+from imbalance_explorer.network.tiles import Tiles
+from imbalance_explorer.network.trainer import train_network
 
 
 def served_app(data: Dataset | None = None) -> Viewable:
@@ -80,7 +82,7 @@ def _tune_process() -> None:
 @cache
 def _warm_up() -> None:
     """Compile or load the training loop while the first visitor is still reading."""
-    warm = partial(NetworkClassifier(epochs=1).fit, [[0], [1]], [False, True])
+    warm = partial(train_network, Tiles(np.eye(2), np.array([True, False])), "cross_entropy", epochs=1)
     threading.Thread(target=warm, daemon=True).start()
 
 

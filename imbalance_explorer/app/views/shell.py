@@ -57,15 +57,20 @@ class Shell:
         self._show_dataset()
 
     def pump(
-        self, goes_on: Callable[[], bool], hold: Callable[[], AbstractContextManager[object]] = pn.io.hold
+        self,
+        is_wanted: Callable[[], bool] = lambda: True,
+        hold: Callable[[], AbstractContextManager[object]] = pn.io.hold,
+        push: Callable[[], object] = lambda: None,
     ) -> PeriodicCallback:
-        """Bring the jobs' results to the screen, for as long as there are jobs. `goes_on` is asked after each tick."""
+        """Bring the jobs' results to the screen, for as long as there are jobs and this screen `is_wanted`."""
         jobs = self.state.jobs
 
         def tick() -> None:
-            with hold():
-                jobs.drain()
-            if not (goes_on() and jobs.busy):
+            if wanted := is_wanted():
+                with hold():
+                    jobs.drain()
+                push()
+            if not (wanted and jobs.busy):
                 ticker.stop()
 
         ticker = PeriodicCallback(callback=tick, period=_TICK_MS, log=False, background=True)

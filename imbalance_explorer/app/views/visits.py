@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import param
 from bokeh.application.application import SessionContext
+from tornado.ioloop import IOLoop
 
 from imbalance_explorer.app.state.app import AppState
 from imbalance_explorer.app.state.page import Activity
@@ -47,6 +48,7 @@ class Visit:
         if self.is_shown_in(session):
             self._let_go()
             self._session, self._away_since, self.state.jobs.away = None, time.monotonic(), True
+            IOLoop.current().call_later(KEPT_SECONDS + 1, _close_the_forgotten)
             _close_the_forgotten()
 
     def close(self) -> None:

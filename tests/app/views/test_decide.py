@@ -126,9 +126,12 @@ def test_a_guess_about_the_file_can_be_overruled(open_app, url, tmp_path):
     frame = customers().drop(columns="sex").assign(joined=[f"{a:02}/{b:02}/2020" for a, b in days])
     frame.loc[0, "joined"] = "02/03/2020"
     tab = open_app(url + "?page=data")
-    tab.never_sees("Dates are written")
+    tab.never_sees("Date order")
     tab.upload("Upload a file", saved(frame[["joined", "age", "spend", "churn"]], tmp_path / "dated.csv"))
+    tab.sees("can be read in two ways")
+    tab.press("Read it with the")
+    tab.never_sees("can be read in two ways")
     for order, day in ("with the day first", "2020-03-02"), ("with the month first", "2020-02-03"):
-        tab.page.get_by_role("combobox", name="Dates are written").click()
+        tab.page.get_by_role("combobox", name="Date order").click()
         tab.page.get_by_role("menuitem", name=order, exact=True).click()
         expect(tab.page.get_by_role("row").nth(1)).to_contain_text(day)

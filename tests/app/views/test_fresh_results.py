@@ -136,3 +136,18 @@ def test_the_gravest_finding_comes_first_and_the_alike_are_merged(open_app, url,
     tab.sees("400 rows, 67 features")
     tab.press("Leave it out")
     tab.sees("400 rows, 66 features")
+
+
+def test_a_widget_ends_on_the_second_of_two_quick_changes(open_app, url):
+    tab = open_app(url)
+    shown = tab.page.get_by_role("slider", name="Hidden units").evaluate(
+        """(slider) => new Promise((done) => {
+            const model = [...Bokeh.documents[0].all_models].find((m) => m.label == "Hidden units")
+            const change = (value) => model.setv({value}, {sync: false})
+            const drawn = new MutationObserver(() => { drawn.disconnect(); change(9) })
+            drawn.observe(slider, {attributes: true})
+            change(7)
+            setTimeout(() => done([model.value, slider.value]), 1500)
+        })"""
+    )
+    assert shown == [9, "9"]

@@ -156,6 +156,8 @@ class DataPage(Page):
         for alike in in_order(state.findings):
             buttons = []
             for label, settings in remedies(alike, state.dataset, state.recipe).items():
+                if settings.keys() & READING and not state.can_read_again:
+                    continue
                 # Named by what it does, so that a second click on a list that has since changed does nothing else.
                 self._remedies[key := f"{label} {alike.columns[0]}"] = settings
                 buttons.append(tag("button", label, value=key))

@@ -55,8 +55,8 @@ class DecidePage(Page):
             **WIDE,
         )
         self.body.extend([messages(ensembles), self._headline, self._results, TakeAway(self).layout])
-        self.follow(self._show_choice, "chosen", "so_far", "empty", "show_test", owner=ensembles)
-        self.follow(self._show_segments, "segment")
+        self.follow_in_view(self._show_choice, "chosen", "so_far", "empty", "show_test", owner=ensembles)
+        self.follow_in_view(self._show_segments, "segment")
         self.follow(self._show_drivers, "drivers", owner=state.why)
 
     @property
@@ -116,10 +116,10 @@ class DecidePage(Page):
         def show() -> None:
             self.state.jobs.cancel(curves)
             if card := self._card:
-                self.fill(figures, lambda: matrix_and_tiles(card))
+                self.fill(figures, lambda: matrix_and_tiles(card), after=0.15)
                 self.state.jobs.start(curves, lambda _: [curve_points(card)], curves.show, self._report)
 
-        self.follow(show, "chosen", "show_test", owner=self._ensembles)
+        self.follow_in_view(show, "chosen", "show_test", owner=self._ensembles)
         return [figures, grid(*map(drawn, curves.figures), least=250)]
 
     def _show_choice(self) -> None:
@@ -139,8 +139,8 @@ class DecidePage(Page):
         self._headline.show(
             joined(tag("h3", f"Your ensemble of {len(chosen.members)}: {part_title(card)}"), headline(chosen, card))
         )
-        self.fill(self._worth, worth)
-        self.fill(self._weak, lambda: joined(tag("h2", "Where it does worse"), weak_segments(card)))
+        self.fill(self._worth, worth, after=0.06)
+        self.fill(self._weak, lambda: joined(tag("h2", "Where it does worse"), weak_segments(card)), after=0.3)
         self._show_segments()
         self._show_drivers()
 

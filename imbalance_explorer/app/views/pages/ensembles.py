@@ -51,9 +51,9 @@ class EnsemblesPage(Page):
 
         self.follow(lambda: test.param.update(visible=bool(state.test_size)), "test_size")
         self.follow(self._show_preset, "preset", "learners", "samplings")
-        self.follow(self._show_pool, "pool", "training")
-        self.follow(self._show_rule, "rule", "picks", "t", "size", "training")
-        self.follow(self._show_choice, "chosen", "so_far", "empty", "remark", "show_test", "t", "size")
+        self.follow_in_view(self._show_pool, "pool", "training")
+        self.follow_in_view(self._show_rule, "rule", "picks", "t", "size", "training")
+        self.follow_in_view(self._show_choice, "chosen", "so_far", "empty", "remark", "show_test", "t", "size")
 
     def _pool_controls(self) -> list[Viewable]:
         ticks = [self._ticks(name) for name in ("samplings", "learners")]
@@ -125,7 +125,7 @@ class EnsemblesPage(Page):
             self._scores.show(joined(note(state.empty + where), note(state.remark)))
         if (summary := state.summary) and summary.pool.scored:
             t, size = state.t, state.size or None
-            self.fill(self._table, lambda: rules_table(summary, chosen, t, size, part))
+            self.fill(self._table, lambda: rules_table(summary, chosen, t, size, part), after=0.1)
         else:
             state.jobs.cancel(self._table)
             self._table.show("")

@@ -1,6 +1,5 @@
 """The foot of the Decide page: the model's file, new rows and the script."""
 
-import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
 from markupsafe import Markup
@@ -13,15 +12,15 @@ from imbalance_explorer.app.views.controls import folded
 from imbalance_explorer.app.views.layout import WIDE, grid
 from imbalance_explorer.app.views.page import Page
 from imbalance_explorer.export import write_csv
+from imbalance_explorer.model.checking.check import Check
 from imbalance_explorer.model.saving.file import keeps_rows
 from imbalance_explorer.plots.dataset import preview
 from imbalance_explorer.plots.findings import finding_note, in_order
-from imbalance_explorer.plots.markup import bullets, joined, note, tag
+from imbalance_explorer.plots.markup import bullets, joined, note, table, tag
 from imbalance_explorer.workflow.data import READING, reading_options
 
 _MODEL = "The model learns once more from all the rows. Score with it here, or by imbalance-explorer predict."
 _ROWS = "Upload rows with the same columns. They come back with a probability and a label."
-_CHANGED = "These rows are unlike the training rows, so the scores that were validated may not hold for them."
 
 
 class TakeAway:
@@ -42,7 +41,7 @@ class TakeAway:
             **WIDE,
         )
         self.layout = grid(left, self._new_rows(), least=420)
-        page.follow(self._show_choice, "chosen", "show_test", owner=state.ensembles)
+        page.follow_in_view(self._show_choice, "chosen", "show_test", owner=state.ensembles)
         state.ensembles.param.watch(self._give_up_saving, "chosen")
 
     def _new_rows(self) -> pn.Column:
@@ -121,18 +120,19 @@ class TakeAway:
         self._scores.visible = scoring.scored is not None
         self._reasons.visible = self._reading.visible = scoring.rows is not None
         if scoring.held_back is not None:
-            self._rows.show(joined(_warnings(scoring.held_back), tag("button", "Score anyway", value="anyway")))
+            self._rows.show(joined(_checked(scoring.check), tag("button", "Score anyway", value="anyway")))
         elif (scored := scoring.scored) is not None:
             added = scored.iloc[
                 :, [i for i, name in enumerate(scored) if str(name).endswith(("probability", "label", "reason_1"))]
             ]
             self._rows.show(
-                joined(tag("p", f"{len(scored):,} rows are scored."), _warnings(scored), preview(added[:5], 70))
+                joined(tag("p", f"{len(scored):,} rows are scored."), _checked(scoring.check), preview(added[:5], 70))
             )
         else:
             self._rows.show(tag("p.muted", _ROWS))
 
 
-def _warnings(scored: pd.DataFrame) -> Markup:
-    changed = note(_CHANGED * scored.attrs.get("has_changed", False), fault=True)
-    return joined(changed, *map(finding_note, in_order(scored.attrs["findings"])))
+def _checked(check: Check) -> Markup:
+    """With labels, the rows' true scores stand beside the model's own."""
+    findings = map(finding_note, in_order([*check.changes, *check.notes]))
+    return joined(note(check.verdict, fault=not check.passed), *findings, table(check.table) if check.labelled else "")

@@ -62,6 +62,7 @@ export function render({model, view}) {
   model.on("msg:custom", () => { askedAt = null; if (!closed && !settled) say("") })
   addEventListener("offline", () => closed || say("This computer is offline. Reconnecting…"))
   addEventListener("pagehide", () => closed || settled || model.send_msg("leaving"))
+  addEventListener("pageshow", (event) => event.persisted && location.reload())  // Back has revived a page that had left
   const timers = [
     setInterval(beat, BEAT),
     setInterval(() => model.ticket && (closed || (askedAt !== null && Date.now() - askedAt > DEAD)) && search(), RETRY),
