@@ -63,7 +63,10 @@ def _defused(column: pd.Series) -> pd.Series:
     if types.is_numeric_dtype(column) or types.is_datetime64_any_dtype(column):
         return column
     text = (column.map(cell_text) if column.dtype == object else column).astype("str")  # a workbook's 7.0 is 7
-    return text.mask(text.str.match(_FORMULA) & ~text.str.fullmatch(_NUMBER), "'" + text)
+    distinct = pd.Series(text.unique())
+    signed = distinct[distinct.str.match(_FORMULA)]
+    formulas = signed[~signed.str.fullmatch(_NUMBER)]
+    return text.mask(text.isin(formulas), "'" + text) if len(formulas) else text
 
 
 @contextmanager

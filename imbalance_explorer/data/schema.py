@@ -161,7 +161,9 @@ class Schema:
                 finding = Finding(WRONG_TYPE, said, name)
             if finding:
                 findings.append(finding)
-        return replace(table, frame=pd.DataFrame(columns, copy=False), findings=tuple(findings))
+        return replace(
+            table, frame=pd.DataFrame(columns, pd.RangeIndex(len(cells)), copy=False), findings=tuple(findings)
+        )
 
     def target_column(self, grid: Grid) -> str | None:
         """The grid's column of labels, if it has one."""

@@ -111,7 +111,8 @@ class Profile:
         if not (filled and self.variation.rows):
             return
         if factor := self._factor(tally, level):
-            times = f"{factor:,.3g} times" if factor > 1 else f"1/{1 / factor:,.0f} of"
+            rounded = value_text(float(f"{max(factor, 1 / factor):.2g}"))
+            times = f"{rounded} times" if factor > 1 else f"1/{rounded} of"
             yield f"is about {times} its size in training, as if in another unit"
         elif self._is_outside(tally, level):
             share = percent(tally[_OUTSIDE] / filled)
@@ -144,7 +145,7 @@ class Profile:
         # The mean of a few logarithms is far from normal, above all in a column that is mostly zeros.
         is_news = count >= _FEWEST_ROWS or (count == tally[_FILLED] and not size.span[0] <= mean <= size.span[1])
         if is_news and is_rare and abs(mean - size.mean) > np.log10(LEAST_FACTOR):
-            return float(f"{10 ** np.clip(mean - size.mean, -30, 30):.2g}")
+            return float(10 ** np.clip(mean - size.mean, -30, 30))
         return None
 
     def _is_outside(self, tally: FloatArray, level: float) -> bool:

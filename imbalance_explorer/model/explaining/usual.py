@@ -7,6 +7,7 @@ import pandas as pd
 
 from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.data.calendar import period_name
+from imbalance_explorer.data.encoding import numbers
 
 _QUANTILES, _MOST_CATEGORIES = 48, 200
 _FEWEST_ROWS = 5  # a rarer text might identify someone
@@ -52,8 +53,8 @@ class Usual:
     def as_column(self, values: list[float | str | None]) -> pd.Series:
         if self.kind == "text":
             return pd.Series(values, dtype=TEXT)
-        numbers = pd.Series(values, dtype=float)
-        return pd.to_datetime(numbers, unit="s").dt.as_unit("us") if self.kind == "date" else numbers
+        floats = np.array(values, float)
+        return pd.Series((floats * 1e6).round().astype("datetime64[us]") if self.kind == "date" else floats)
 
 
 def usual_values(X: pd.DataFrame) -> dict[str, Usual]:
@@ -62,7 +63,7 @@ def usual_values(X: pd.DataFrame) -> dict[str, Usual]:
 
 def as_numbers(column: pd.Series) -> pd.Series:
     """Floats, with dates in seconds."""
-    return (column - pd.Timestamp(0)).dt.total_seconds() if column.dtype.kind == "M" else column.astype(float)
+    return pd.Series(numbers(column), column.index)
 
 
 def value_text(value: object) -> str:

@@ -61,6 +61,8 @@ def keeps_rows(model: FittedModel) -> str | None:
 
 def read_model(source: str | os.PathLike[str] | bytes) -> FittedModel:
     """From a path, or a file's bytes. Raises `DataError` if it is no model, is damaged or is from a later release."""
+    if not isinstance(source, str | os.PathLike | bytes):
+        raise DataError(f"Give a model file's path or its bytes, not a {type(source).__name__}.")
     contents, arrays = archive.unpack(source if isinstance(source, bytes) else _contents(Path(source).expanduser()))
     model = from_records(contents.get("records"), arrays, CLASSES)
     if not isinstance(model, FittedModel):

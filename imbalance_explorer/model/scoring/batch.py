@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,18 @@ from imbalance_explorer.model.checking.check import Check
 from imbalance_explorer.model.explaining.reasons import reasons as reasons_of
 from imbalance_explorer.model.fitted import FittedModel
 from imbalance_explorer.model.scoring.new_rows import NewRows
+
+
+class PlainFinding(NamedTuple):
+    """A `Finding` that JSON can hold, since pandas writes a frame's `attrs` into its Parquet file."""
+
+    kind: str
+    message: str
+    column: str | None
+    shareable: str
+
+    def __str__(self) -> str:
+        return self.message
 
 
 class Batch:
@@ -91,7 +104,8 @@ class Batch:
     def frame(self, reasons: int = 0, top: int | None = None) -> pd.DataFrame:
         """All the `scored` rows, with the `findings`, and whether the batch `has_changed`, in their `attrs`."""
         rows = pd.concat(self.scored(reasons, top))
-        rows.attrs |= {"findings": self.findings, "has_changed": bool(self.changes)}
+        findings = tuple(PlainFinding(f.kind, f.message, f.column, f.shareable) for f in self.findings)
+        rows.attrs |= {"findings": findings, "has_changed": bool(self.changes)}
         return rows
 
     def _top(self, count: int) -> BoolArray:

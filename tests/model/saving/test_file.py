@@ -161,3 +161,13 @@ def test_a_mutated_file_is_refused_or_still_gives_probabilities(every_learner, m
     parts = parts_of(every_learner.to_bytes())
     assert not is_refused(zipped(parts))
     assert sum(is_refused(mutate(parts, np.random.default_rng(seed))) for seed in range(100)) > 30
+
+
+def test_a_version_1_file_still_opens_and_gives_its_scores():
+    """Users keep such files. Never write this one again: a release that fails here has broken theirs."""
+    expected, model = pd.read_csv(HERE / "version_1_scores.csv"), ie.load_model(HERE / "version_1.iem")
+    scored = model.score_rows(expected.drop(columns=["probability", "label", "reason_1"]), reasons=1)
+    np.testing.assert_allclose(scored["probability"], expected["probability"], atol=1e-4)
+    assert scored["label"].tolist() == expected["label"].tolist() and model.card.target == "outcome"
+    assert np.mean(scored["reason_1"] == expected["reason_1"]) > 0.8
+    assert model.check(expected.assign(income=expected["income"] / 1000)).columns == ["income"]

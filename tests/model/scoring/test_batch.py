@@ -44,6 +44,26 @@ def test_costs_decide_row_by_row_from_a_column_that_is_no_feature(loans_pool):
             score(NEW.drop(columns="amount"))
 
 
+def test_costs_may_name_no_column(loans_pool):
+    scored = loans_pool.select(QUICK, miss_cost=9, alarm_cost=1).score_rows(NEW)
+    np.testing.assert_array_equal(scored["label"] == "default", scored["probability"] > 0.1)
+
+
+def test_a_date_that_stands_for_never_is_learned_saved_and_explained():
+    frame = loans(300)
+    ends = np.where(frame["rate"] > 13, "9999-12-31", "2024-05-01").astype("datetime64[us]")
+    data = ie.load(frame.assign(ends=ends), target="outcome", drop="rate", time=False)
+    model = ie.load_model(ie.train_pool(data, members=QUICK).select().estimator().to_bytes())
+    assert "ends = 31 December 9999 (usual 1 May 2024)" in model.score_rows(data.X, reasons=7).to_numpy()
+
+
+@pytest.mark.filterwarnings("ignore::imbalance_explorer.errors.DataWarning")
+def test_scored_rows_with_findings_can_be_written_as_parquet(loans_model):
+    scored = loans_model.score_rows(NEW.assign(income=1))
+    assert scored.attrs["findings"][0].column == "income"
+    pd.testing.assert_frame_equal(pd.read_parquet(io.BytesIO(scored.to_parquet())), scored)
+
+
 def test_an_estimator_takes_costs_of_its_own_columns():
     data = ie.load(loans(600), target="outcome")
     model = ie.ParetoEnsembleClassifier(QUICK, miss_cost="amount", alarm_cost=3000).fit(data.X, data.y)
