@@ -8,6 +8,7 @@ import sys
 import timeit
 from functools import partial
 from statistics import geometric_mean
+from time import process_time
 
 if hasattr(os, "sched_setaffinity"):  # before JAX sizes its thread pool
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
@@ -69,7 +70,11 @@ def compare(rows, features, hidden, loss):
     np.testing.assert_allclose(ours(5), peer(True, 5), atol=1e-3)  # the same training, or no comparison
     epochs = int(np.clip(3e9 / (rows * features * hidden), 20, 1000))
     runs = [partial(ours, epochs), partial(peer, False, epochs), partial(peer, True, epochs)]
-    best = np.min([[timeit.timeit(run, number=1) for run in runs] for _ in range(6)], axis=0) / epochs * 1e6
+    best = (
+        np.min([[timeit.timeit(run, timer=process_time, number=1) for run in runs] for _ in range(6)], axis=0)
+        / epochs
+        * 1e6
+    )
     return best[0], min(best[1:])
 
 

@@ -17,6 +17,9 @@ from imbalance_explorer.model.ensemble import Ensemble
 from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.plots.comparison import rank_figures, study_tables
 from imbalance_explorer.plots.dataset import balance, distributions
+from imbalance_explorer.plots.decision.drivers import Drivers, effect_plots, importance_bars
+from imbalance_explorer.plots.decision.segments import periods as period_by_period
+from imbalance_explorer.plots.decision.worth import gains_curve, gains_table
 from imbalance_explorer.plots.error_ratio import error_ratio_figures, error_ratio_legend
 from imbalance_explorer.plots.markup import confusion_matrix, tag
 from imbalance_explorer.plots.plane import ParetoPlane
@@ -38,7 +41,10 @@ from imbalance_explorer.studies.sweeps import Sweep
 __all__ = [
     "comparison",
     "dataset",
+    "drivers",
     "error_ratio",
+    "gains",
+    "periods",
     "plane",
     "rarity",
     "remedies",
@@ -135,6 +141,22 @@ def scores(card: Result) -> list[Item]:
         confusion_matrix(card.counts, ""),
         *ScoreCurves(card).figures,
     ]
+
+
+def periods(card: Result) -> list[Item]:
+    """For dated rows: an ensemble's `validation` or `test`, period by period."""
+    return [period_by_period(card)]
+
+
+def gains(card: Result) -> list[Item]:
+    """The share of the positives found by reviewing the highest-scored rows."""
+    return [gains_curve(card), gains_table(card)]
+
+
+def drivers(chosen: Ensemble, most: int = 12) -> list[Item]:
+    """The columns that matter most to an ensemble, and how its probability moves with the first few."""
+    found = Drivers.of(chosen)
+    return [importance_bars(found, most), effect_plots(found, chosen.validation.class_names[0])]
 
 
 def sweep(result: Sweep) -> list[Item]:

@@ -5,15 +5,14 @@ weights and bias. `partial` mirrors it with LANES running sums for each weight, 
 the class's soft misses and soft hits.
 """
 
-from typing import Any
-
 from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.jit import inlined
 from imbalance_explorer.network.tiles import TILE
 from imbalance_explorer.network.vectors import (
     HEIGHT,
     LANES,
-    WIDTH,
+    WIDTHS,
+    Operand,
     at,
     block_product,
     broadcast,
@@ -32,14 +31,15 @@ def scratch_size(units: int, weights: int) -> int:
 
 
 @inlined
-def _product(forward: bool, out: Any, a: Any, b: Any, depth: int, rows: int, columns: int) -> None:
+def _product(forward: bool, out: Operand, a: Operand, b: Operand, depth: int, rows: int, columns: int) -> None:
     """`block_product` for any number of rows and columns."""
     i = 0
     for strips_left in range((rows + HEIGHT - 1) // HEIGHT, 0, -1):
         height = (rows - i) // strips_left  # even strips: a thin last one would leave the multipliers idle
         a_i, j = (at(a[0], i * a[1]), a[1], a[2]), 0
+        widest = WIDTHS[height - 1]
         while j < columns:
-            width = WIDTH if j + WIDTH <= columns else 1
+            width = min(widest, columns - j) - (columns - j == widest + 1 and widest > 2)  # no lone last column
             out_ij, b_j = (at(out[0], i * out[1] + j * out[2]), out[1], out[2]), (at(b[0], j * b[1]), b[1], b[2])
             block_product(forward, out_ij, a_i, b_j, depth, height, width)
             j += width

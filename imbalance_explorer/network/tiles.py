@@ -1,11 +1,10 @@
 """Training rows laid out for the kernel: one class after the other, in feature-major tiles."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from imbalance_explorer.arrays import BoolArray, FloatArray
+from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray, Rows
 from imbalance_explorer.network.vectors import LANES
 
 # Twelve vectors split evenly into register blocks, and avoid the cache conflicts of a power of two.
@@ -32,7 +31,11 @@ class Tiles:
     """
 
     def __init__(
-        self, X: Any, y: BoolArray, encode: Callable[[Any], FloatArray] = np.asarray, spread: Callable[..., Any] = map
+        self,
+        X: Rows,
+        y: BoolArray,
+        encode: Callable[[Rows], FloatArray] = np.asarray,
+        spread: Callable[..., Iterable[object]] = map,
     ) -> None:
         classes = np.flatnonzero(y), np.flatnonzero(~y)
         self.positives, self.negatives = map(len, classes)
@@ -42,7 +45,7 @@ class Tiles:
         self.features = encode(X[:1]).shape[1]
         self.values = aligned(firsts[-1], self.features + 1, TILE)
 
-        def fill(first: int, rows: Any) -> None:
+        def fill(first: int, rows: IntArray) -> None:
             block = encode(X.take(rows, axis=0))
             whole, rest = divmod(len(rows), TILE)
             tiles = self.values[first : first + whole]

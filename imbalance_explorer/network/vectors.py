@@ -5,22 +5,28 @@ code. Every operation is generic LLVM IR, which becomes AVX-512, AVX2, SSE or NE
 """
 
 import operator
-from collections.abc import Callable
-from functools import reduce
+from collections.abc import Callable, Sequence
 from itertools import product
-from typing import Any
+from typing import TypeAlias
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, config
+from numba.core.base import BaseContext
 from numba.core.codegen import get_host_cpu_features
-from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.core.datamodel import DataModelManager
+from numba.core.typing.templates import AbstractTemplate, Signature, infer_global
 from numba.extending import lower_builtin, models, register_model
 
-# The target only sets sizes. Any sizes are correct anywhere; these fill its registers without spilling.
+# The target only sets sizes. ir.Value sizes are correct anywhere; these fill its registers without spilling.
 _FEATURES = (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
 LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
-HEIGHT, WIDTH = 6, 4 if "+avx512f" in _FEATURES or "+neon" in _FEATURES else 2  # 32 registers, or 16
+# The widest block of sums for each height from 1, with 32 registers or with 16.
+WIDTHS = (4, 4, 4, 4, 4, 4) if "+avx512f" in _FEATURES or "+neon" in _FEATURES else (4, 4, 3, 3, 2, 2)
+HEIGHT = len(WIDTHS)
+
+_Emit: TypeAlias = Callable[..., ir.Value]  # from a builder and operands; compiled code passes only the operands
+Operand: TypeAlias = tuple[ir.Value, int, int]  # the address of a matrix, and its two strides
 
 _FLOAT, _INTEGER = ir.FloatType(), ir.IntType(32)
 _FLOATS, _INTEGERS = ir.VectorType(_FLOAT, LANES), ir.VectorType(_INTEGER, LANES)
@@ -34,7 +40,7 @@ class _Vector(types.Type):
 
 @register_model(_Vector)
 class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, numba_type: Any) -> None:
+    def __init__(self, manager: DataModelManager, numba_type: types.Type) -> None:
         super().__init__(manager, numba_type, _FLOATS)
 
 
@@ -42,16 +48,18 @@ vector, pointer = _Vector(), types.CPointer(types.float32)
 _OPERAND = types.Tuple((pointer, types.intp, types.intp))
 
 
-def _splat(builder: Any, number: Any) -> Any:
+def _splat(builder: ir.IRBuilder, number: ir.Value) -> ir.Value:
     first = builder.insert_element(_FLOATS(ir.Undefined), number, _INTEGER(0))
     return builder.shuffle_vector(first, first, _INTEGERS([0] * LANES))
 
 
-def _fused(builder: Any, a: Any, b: Any, c: Any) -> Any:
+def _fused(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, c: ir.Value) -> ir.Value:
     return builder.fadd(builder.fmul(a, b, flags=_FUSABLE), c, flags=_FUSABLE)
 
 
-def _convert(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
+def _convert(
+    context: BaseContext, builder: ir.IRBuilder, value: ir.Value, given: types.Type, wanted: types.Type
+) -> ir.Value:
     if wanted == vector and given != vector:
         return _splat(builder, context.cast(builder, value, given, types.float32))
     if wanted == pointer and given != pointer:
@@ -59,16 +67,20 @@ def _convert(context: Any, builder: Any, value: Any, given: Any, wanted: Any) ->
     return context.cast(builder, value, given, wanted)
 
 
-def _operation(result: Any, *wanted: Any, operator_: Any = None) -> Callable[[Callable[..., Any]], Any]:
+def _operation(
+    result: types.Type, *wanted: types.Type, operator_: Callable[..., object] | None = None
+) -> Callable[[_Emit], _Emit]:
     """Make `emit(builder, *operands)` callable from compiled code.
 
     A number passed for a vector is broadcast, and an array passed for a pointer gives its first element's.
     """
 
-    def define(emit: Callable[..., Any]) -> Any:
+    def define(emit: _Emit) -> _Emit:
         called = operator_ or emit
 
-        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def lower(
+            context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+        ) -> ir.Value:
             operands = zip(values, signature.args, wanted, strict=True)
             emitted = emit(builder, *(_convert(context, builder, *operand) for operand in operands))
             return context.get_dummy_value() if result == types.none else emitted
@@ -76,7 +88,7 @@ def _operation(result: Any, *wanted: Any, operator_: Any = None) -> Callable[[Ca
         class Typing(AbstractTemplate):
             key = called
 
-            def generic(self, given: Any, _: Any) -> Any:
+            def generic(self, given: Sequence[types.Type], _: object) -> Signature | None:
                 return result(*map(types.unliteral, given)) if operator_ is None or vector in given else None
 
         infer_global(called, types.Function(Typing))
@@ -94,22 +106,22 @@ for _key, _name in ((operator.add, "fadd"), (operator.sub, "fsub"), (operator.mu
 
 
 @_operation(pointer, pointer, types.intp)
-def at(builder: Any, floats: Any, offset: Any) -> Any:
+def at(builder: ir.IRBuilder, floats: ir.Value, offset: ir.Value) -> ir.Value:
     return builder.gep(floats, [offset])
 
 
 @_operation(vector, pointer, types.intp)
-def load(builder: Any, floats: Any, offset: Any) -> Any:
+def load(builder: ir.IRBuilder, floats: ir.Value, offset: ir.Value) -> ir.Value:
     return builder.load(builder.bitcast(builder.gep(floats, [offset]), _FLOATS.as_pointer()), align=4)
 
 
 @_operation(types.none, pointer, types.intp, vector)
-def store(builder: Any, floats: Any, offset: Any, value: Any) -> None:
+def store(builder: ir.IRBuilder, floats: ir.Value, offset: ir.Value, value: ir.Value) -> None:
     builder.store(value, builder.bitcast(builder.gep(floats, [offset]), _FLOATS.as_pointer()), align=4)
 
 
 @_operation(types.none, pointer, types.intp)
-def prefetch(builder: Any, floats: Any, offset: Any) -> None:
+def prefetch(builder: ir.IRBuilder, floats: ir.Value, offset: ir.Value) -> None:
     """Ask for a cache line that will be read soon. The address need not be valid."""
     kind = ir.FunctionType(ir.VoidType(), [floats.type, _INTEGER, _INTEGER, _INTEGER])
     hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
@@ -117,31 +129,40 @@ def prefetch(builder: Any, floats: Any, offset: Any) -> None:
 
 
 @_operation(vector, vector)
-def broadcast(builder: Any, value: Any) -> Any:
+def broadcast(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
     return value
 
 
 @_operation(vector, vector, vector)
-def maximum(builder: Any, a: Any, b: Any) -> Any:
+def maximum(builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
 @_operation(types.float32, vector)
-def total(builder: Any, value: Any) -> Any:
+def total(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
     kind = ir.FunctionType(_FLOAT, [_FLOAT, _FLOATS])
     add_up = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{LANES}f32")
     return builder.call(add_up, [_FLOAT(-0.0), value], fastmath=("reassoc",))
 
 
 @_operation(types.none, types.boolean, _OPERAND, _OPERAND, _OPERAND, types.intp, types.intp, types.intp)
-def block_product(builder: Any, forward: Any, out: Any, a: Any, b: Any, depth: Any, height: Any, width: Any) -> None:
-    """out[i, j] += Σₖ a[i, k] · b[j, k], for up to HEIGHT rows and for 1 or WIDTH columns.
+def block_product(
+    builder: ir.IRBuilder,
+    forward: ir.Value,
+    out: ir.Value,
+    a: ir.Value,
+    b: ir.Value,
+    depth: ir.Value,
+    height: ir.Value,
+    width: ir.Value,
+) -> None:
+    """out[i, j] += Σₖ a[i, k] · b[j, k], for up to HEIGHT rows and for as many columns as WIDTHS allows.
 
     An operand is its first element's pointer and its two strides. Going `forward`, `a` holds single weights
     and `out` starts from zero. Each size is written out in full, so that its sums stay in registers.
     """
 
-    def element(operand: Any, *indices: Any) -> tuple[Any, Any]:
+    def element(operand: ir.Value, *indices: ir.Value | int) -> tuple[ir.Value, ir.Value]:
         first, *strides = cgutils.unpack_tuple(builder, operand)
         offsets = (
             builder.mul(s, s.type(i) if isinstance(i, int) else i) for s, i in zip(strides, indices, strict=True)
@@ -162,17 +183,24 @@ def block_product(builder: Any, forward: Any, out: Any, a: Any, b: Any, depth: A
         for cell, slot in sums.items():
             store(builder, *element(out, *cell), builder.load(slot))
 
-    for case in product((True, False), range(1, HEIGHT + 1), (1, WIDTH)):
-        same = [builder.icmp_signed("==", v, v.type(n)) for v, n in zip((forward, height, width), case, strict=True)]
-        with builder.if_then(reduce(builder.and_, same)):
-            emit(*case)
+    for going_forward in True, False:
+        with builder.if_then(builder.icmp_signed("==", forward, forward.type(going_forward))):
+            end = builder.append_basic_block()
+            sizes = builder.switch(builder.add(builder.mul(height, height.type(max(WIDTHS))), width), end)
+            for rows, widest in enumerate(WIDTHS, 1):
+                for columns in range(1, widest + 1):
+                    builder.position_at_end(block := builder.append_basic_block())
+                    sizes.add_case(height.type(rows * max(WIDTHS) + columns), block)
+                    emit(going_forward, rows, columns)
+                    builder.branch(end)
+            builder.position_at_end(end)
 
 
 @_operation(vector, vector)
-def exp_minus(builder: Any, z: Any) -> Any:
+def exp_minus(builder: ir.IRBuilder, z: ir.Value) -> ir.Value:
     """exp(-z), held within 2**±40 so that neither it nor a product of a few overflows or goes denormal."""
 
-    def constant(number: float) -> Any:
+    def constant(number: float) -> ir.Value:
         return _FLOATS([number] * LANES)
 
     x = builder.fmul(z, constant(-1.442695041))

@@ -5,6 +5,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import imbalance_explorer as ie
 from benchmarks.typed_losses import validation_costs
+from imbalance_explorer.errors import InputError
 from imbalance_explorer.network.one_class import OneClassWarning, only_answer
 from imbalance_explorer.network.tiles import TILE, Tiles
 from imbalance_explorer.network.trainer import Network
@@ -83,3 +84,21 @@ def test_one_row_of_the_other_answer_is_noticed_wherever_it_lies():
     for row in range(0, len(labels), TILE // 2):
         values = np.where(np.arange(len(labels)) == row, 1.0, -1.0)[:, None]
         assert only_answer(network, Tiles(values, labels)) is None
+
+
+def test_with_time_the_date_gives_way_to_its_weekday():
+    frame = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=420), "x": X[:420, 0]})
+    sundays = (frame["day"].dt.weekday == 6).to_numpy()
+    model = ie.NetworkClassifier().fit(frame[:280], sundays[:280], groups=np.arange(280) // 4, time=frame["day"][:280])
+    np.testing.assert_array_equal(model.predict(frame[280:]), sundays[280:])
+    for name in "groups", "time":
+        with pytest.raises(ValueError, match=f"{name} has 2 values for 420 rows"):
+            model.fit(frame, sundays, **{name: [1, 2]})
+
+
+@pytest.mark.parametrize(
+    "bad", [{"hidden": 0}, {"epochs": 1.5}, {"l2": -1}, {"l2": "none"}, {"optimizer": "sgd"}, {"loss": 3}]
+)
+def test_a_bad_setting_is_named(bad):
+    with pytest.raises(InputError, match=next(iter(bad))):
+        ie.NetworkClassifier(**bad).fit(X, y)

@@ -89,12 +89,12 @@ AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma"}
 
 
 @pytest.mark.parametrize("target, lanes", [({"NUMBA_CPU_NAME": "generic"}, 4), (AVX2, 8)], ids=["generic", "avx2"])
-def test_gradients_hold_when_compiled_for_other_processors(target, lanes):
+def test_the_kernels_hold_when_compiled_for_other_processors(target, lanes):
     if target is AVX2 and platform.machine() not in ("x86_64", "AMD64"):
         pytest.skip("AVX2 code runs only on x86")
     script = (
         f"from imbalance_explorer.network.vectors import LANES; assert LANES == {lanes};"
-        "import pytest; raise SystemExit(pytest.main(['-q', 'tests/network/test_gradients.py']))"
+        "import pytest; raise SystemExit(pytest.main(['-q', 'tests/network/test_gradients.py', 'tests/sampling/test_tree.py']))"
     )
     run = subprocess.run([sys.executable, "-c", script], env=os.environ | target, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr

@@ -131,6 +131,10 @@ def test_results_display_as_tables_and_every_figure_draws():
     plots_in = [
         (figures.dataset(data), 0),
         (figures.training(data, "f1", epochs=5), 6),
+        (figures.remedies(ie.remedies(data, epochs=5)), 12),
+        (figures.rarity(ie.remedies(data, epochs=5), 50, "smote"), 3),
+        (figures.gains(chosen.test), 0),
+        (figures.drivers(chosen), 0),
         (figures.error_ratio([5]), 7),
         (figures.plane(pool, chosen), 1),
         (figures.rules(pool, chosen), 0),
