@@ -94,7 +94,8 @@ def test_the_kernels_hold_when_compiled_for_other_processors(target, lanes):
         pytest.skip("AVX2 code runs only on x86")
     script = (
         f"from imbalance_explorer.network.vectors import LANES; assert LANES == {lanes};"
-        "import pytest; raise SystemExit(pytest.main(['-q', 'tests/network/test_gradients.py', 'tests/sampling/test_tree.py']))"
+        "from pytest import main;"
+        "raise SystemExit(main(['-q', 'tests/network/test_gradients.py', 'tests/sampling/test_tree.py']))"
     )
     run = subprocess.run([sys.executable, "-c", script], env=os.environ | target, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from bokeh.models import CDSView, ColumnDataSource, DataRange1d, Line, PrintfTickFormatter, Range1d
+from bokeh.models import CDSView, ColumnDataSource, DataRange1d, Glyph, Line, Plot, PrintfTickFormatter, Range1d
 from markupsafe import Markup
 
 from imbalance_explorer.metrics.table import METRICS, metric_named
@@ -13,6 +13,14 @@ from imbalance_explorer.plots.style import NEUTRAL, new_figure
 from imbalance_explorer.studies.race.run import PARTS, Reading
 
 _MEASURES = ("loss", "metric", "tpr", "tnr", "error_ratio")
+
+
+def add_live(plot: Plot, source: ColumnDataSource, glyph: Glyph, **options: object) -> None:
+    """Add a glyph that changes with every frame. On the overlay, a change does not draw the axes again.
+
+    Methods such as `plot.line` would also add variants for selecting and muting.
+    """
+    plot.add_glyph(source, glyph, level="overlay", **options)
 
 
 class Curves:
@@ -44,8 +52,7 @@ class Curves:
             for (i, name), part in product(enumerate(remedies), PARTS):
                 look = {"line_width": 2} if part == "validation" else {"line_width": 1.2, "line_dash": [4, 3]}
                 line = Line(x="epoch", y=f"{measure}_{i}_{part}", line_color=remedy_colour(name), **look)
-                # `plot.line` would add variants for selecting and muting. On the overlay, the axes are not drawn again.
-                plot.add_glyph(self.source, line, view=view, level="overlay")
+                add_live(plot, self.source, line, view=view)
 
     def legend(self) -> Markup:
         return remedy_keys(self._remedies, {"Validation": "solid", "Training": "dashed"})

@@ -105,7 +105,8 @@ class Surfaces:
                 x, y = (picture.points[kinds[kind]] if kind in kinds else change.made_up).T.astype(np.float32)
                 source.data = {"x": x, "y": y}
         for source, c in zip(self._lines, boundaries or (np.nan, np.nan), strict=True):
-            ends = [across.low, across.high] if np.isfinite(c) else []
+            left, right = max(across.low, c - up.high), min(across.high, c - up.low)  # the overlay is not clipped
+            ends = [left, right] if np.isfinite(c) and left < right else []
             source.data = {"x": ends, "y": [c - x for x in ends]}
 
     def legend(self, data: Dataset) -> Markup:

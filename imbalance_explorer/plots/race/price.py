@@ -9,6 +9,7 @@ from markupsafe import Markup
 from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.metrics.table import METRICS
 from imbalance_explorer.plots.markup import joined, table, tag
+from imbalance_explorer.plots.race.curves import add_live
 from imbalance_explorer.plots.race.labels import mark, remedy_colour, remedy_keys
 from imbalance_explorer.plots.style import NEUTRAL, new_figure
 from imbalance_explorer.studies.race.price import Price, Profile
@@ -41,8 +42,8 @@ def ranking_figures(curves: ColumnDataSource, points: ColumnDataSource) -> list[
     roc = diagonal(new_figure("ROC curve", "False alarms (FPR)", "Found (TPR)", height=225, **SQUARE))
     recall = new_figure("Precision-recall curve", "Found (TPR)", "Precision", height=225, **SQUARE)
     for plot, (x, y) in (roc, ("fpr", "tpr")), (recall, ("tpr", "precision")):
-        plot.add_glyph(curves, MultiLine(xs=x, ys=y, line_color="colour", line_width=2))
-        plot.add_glyph(points, Scatter(x=x, y=y, size=10, fill_color="colour", line_color="white"))
+        add_live(plot, curves, MultiLine(xs=x, ys=y, line_color="colour", line_width=2))
+        add_live(plot, points, Scatter(x=x, y=y, size=10, fill_color="colour", line_color="white"))
     return [roc, recall]
 
 
@@ -80,9 +81,9 @@ class PriceFigures:
         self.figures = []
         for bands, colour in zip(self._bands, self._colours, strict=True):
             plot = diagonal(new_figure("", "Score", "Share truly positive", height=280, **SQUARE))
-            plot.add_glyph(bands, Segment(x0="stated", x1="stated", y0="low", y1="high", line_color=colour))
-            plot.add_glyph(bands, Line(x="stated", y="observed", line_color=colour, line_width=2))
-            plot.add_glyph(bands, Scatter(x="stated", y="observed", fill_color=colour, line_color=None, size=7))
+            add_live(plot, bands, Segment(x0="stated", x1="stated", y0="low", y1="high", line_color=colour))
+            add_live(plot, bands, Line(x="stated", y="observed", line_color=colour, line_width=2))
+            add_live(plot, bands, Scatter(x="stated", y="observed", fill_color=colour, line_color=None, size=7))
             self.figures.append(plot)
         self.shared, self._has_truth = ranking_figures(self._curves, self._points), has_truth
         if has_truth:
@@ -93,8 +94,8 @@ class PriceFigures:
                 height=225,
                 y_range=SQUARE["y_range"],
             )
-            plot.add_glyph(self._truth, Line(line_color=NEUTRAL, line_width=8, line_alpha=0.3))
-            plot.add_glyph(self._profiles, MultiLine(xs="x", ys="y", line_color="colour", line_width=2))
+            add_live(plot, self._truth, Line(line_color=NEUTRAL, line_width=8, line_alpha=0.3))
+            add_live(plot, self._profiles, MultiLine(xs="x", ys="y", line_color="colour", line_width=2))
             self.shared.insert(0, plot)
 
     def legend(self) -> Markup:

@@ -1,12 +1,13 @@
 """One fixed classifier as positives grow rare: as 1,000 dots, and as the curves that do and do not notice."""
 
 import numpy as np
-from bokeh.models import FixedTicker, Line, VSpan
+from bokeh.models import FixedTicker, Line
 from markupsafe import Markup
 
 from imbalance_explorer.arrays import IntArray
 from imbalance_explorer.metrics.table import METRICS
 from imbalance_explorer.plots.markup import joined, keys, tag
+from imbalance_explorer.plots.race.curves import add_live
 from imbalance_explorer.plots.race.labels import mark
 from imbalance_explorer.plots.race.price import SQUARE, blank, ranking_figures, rates, tile
 from imbalance_explorer.plots.style import MARK, NEGATIVE, NEUTRAL, POSITIVE, new_figure
@@ -51,7 +52,7 @@ def rarity_tiles(price: Price, counts: IntArray, one_in: int) -> Markup:
 class RarityFigures:
     def __init__(self) -> None:
         self._curves, self._points = blank("rarity_curves"), blank("rarity_points")
-        self._trends, self._now = blank("trends", ("one_in", *_TRENDS)), blank("now", ("x",))
+        self._trends, self._now = blank("trends", ("one_in", *_TRENDS)), blank("now", ("x", "y"))
         trend = new_figure(
             "As positives grow rare",
             "One positive in",
@@ -63,8 +64,8 @@ class RarityFigures:
         ticks = [2, 10, 100, RAREST]
         trend.xaxis.update(ticker=FixedTicker(ticks=ticks), major_label_overrides={n: f"{n:,}" for n in ticks})
         for name, colour in _TRENDS.items():
-            trend.add_glyph(self._trends, Line(x="one_in", y=name, line_color=colour, line_width=2))
-        trend.add_glyph(self._now, VSpan(x="x", line_color=MARK, line_dash="dashed", line_width=2))
+            add_live(trend, self._trends, Line(x="one_in", y=name, line_color=colour, line_width=2))
+        add_live(trend, self._now, Line(line_color=MARK, line_dash="dashed", line_width=2))
         self.shared = [trend, *ranking_figures(self._curves, self._points)]
 
     def legend(self) -> Markup:
@@ -78,4 +79,4 @@ class RarityFigures:
         rarities = np.geomspace(2, RAREST, 40)
         trends = {name: METRICS[name](at_rarity(counts, rarities)).tolist() for name in ("accuracy", "precision")}
         self._trends.data = {"one_in": rarities.tolist(), "roc_auc": [price.roc_auc] * len(rarities), **trends}
-        self._now.data = {"x": [one_in]}
+        self._now.data = {"x": [one_in] * 2, "y": [0, 1]}
