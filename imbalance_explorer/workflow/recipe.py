@@ -13,6 +13,7 @@ from imbalance_explorer.ensembles.rules import ALL_RULES
 from imbalance_explorer.errors import InputError, quoted
 from imbalance_explorer.learners.table import LEARNERS, PRESETS
 from imbalance_explorer.metrics.table import METRICS
+from imbalance_explorer.metrics.thresholds import Threshold
 from imbalance_explorer.sampling.samplings import SAMPLINGS
 from imbalance_explorer.workflow.data import DataRecipe
 from imbalance_explorer.workflow.fields import Choice, Names, Number, Part, Text, Values, check, setting
@@ -95,6 +96,10 @@ class DecisionRecipe(Part):
         if self.tuning == "rule":
             return self.costs or {"threshold": usual}
         return self.costs | {"threshold": self.tuning}
+
+    def stated(self) -> Threshold | None:
+        """The decision, whatever the rule. One that makes no sense raises `InputError`."""
+        return Threshold.of(**self.arguments(usual=0.5))
 
     def overridden(self, **options: object) -> Self:
         """By `miss_cost`, `alarm_cost` or `flag_rate`. New costs decide, within any capacity."""

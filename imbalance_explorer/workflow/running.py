@@ -7,7 +7,6 @@ from tqdm import tqdm
 
 from imbalance_explorer.data.dataset import Dataset
 from imbalance_explorer.data.loading import Source
-from imbalance_explorer.metrics.thresholds import Threshold
 from imbalance_explorer.model.ensemble import Ensemble
 from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.model.training import grow_pool
@@ -35,7 +34,7 @@ def prepare(source: Dataset | Source, settings: PathLike | None = None, **option
 
 def _check_decision(recipe: Recipe, data: Dataset) -> None:
     """Refuse a decision that makes no sense before the pool is trained, and not after."""
-    decision = Threshold.of(**recipe.decision.arguments(usual=0.5))
+    decision = recipe.decision.stated()
     if decision and decision.costs:
         decision.costs.stakes(data.frame)
 

@@ -2,7 +2,6 @@
 
 from imbalance_explorer.data.synthetic import SHAPES
 from imbalance_explorer.ensembles.result import label_of
-from imbalance_explorer.metrics.thresholds import Threshold
 from imbalance_explorer.model.pool import Pool
 from imbalance_explorer.workflow.data import OWN, SHAPE_SETTINGS
 from imbalance_explorer.workflow.fields import Values
@@ -27,7 +26,7 @@ def as_python(recipe: Recipe, pool: Pool, own_source: str, part: str = "validati
     training = {"test_size": recipe.pool.test_size, "random_state": recipe.pool.seed}
     if recipe.pool.folds or not pool.is_complete:
         training["folds"] = len(pool.partition.folds)
-    decision = Threshold.of(**recipe.decision.arguments(usual=0.5))
+    decision = recipe.decision.stated()
     measure = (decision and decision.measure) or "g_mean"
     return "\n".join(
         [

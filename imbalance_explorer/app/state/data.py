@@ -110,6 +110,11 @@ class DataState(PageState):
         return _key(self.recipe.source, self._own_in_use)
 
     @property
+    def columns(self) -> list[str]:
+        """Of the table behind `dataset`."""
+        return list(self._in_use.table.frame)
+
+    @property
     def expression(self) -> str:
         """How a script gets the user's own table."""
         return self._own_in_use.expression if self._own_in_use else ""

@@ -68,7 +68,7 @@ class EnsemblesState(PageState):
         self.summary: Summary | None = None
         self._trained: Pool | None = None
         self._planned: set[str] = set()
-        self._table, self._handwork = data.key, dict[Hashable, Values]()
+        self._table, self._columns, self._handwork = data.key, data.columns, dict[Hashable, Values]()
         self.param.watch(self.invalidate, list(_TRAINING))
         self.param.watch(self._choose, list(_CHOOSING))
         self.param.watch(lambda *_: data.param.update(pool=self.recipe.pool), list(_TRAINING))
@@ -128,8 +128,7 @@ class EnsemblesState(PageState):
         if self.data.awaited:
             return
         recipe, data = self.recipe, self.data.dataset
-        costs = {member.name: member.learner.cost for member in recipe.members()}
-        self._planned = set(costs)
+        self._planned = {member.name for member in recipe.members()}
 
         def work(stopped: Stopped) -> Iterator[tuple[Pool, Ensemble | None]]:
             auto, last = None, 0.0
@@ -141,11 +140,10 @@ class EnsemblesState(PageState):
 
         def adopt(result: tuple[Pool, Ensemble | None]) -> None:
             pool, auto = result
-            done = sum(costs[name] for name in (*pool.table.index, *pool.failures)) / sum(costs.values())
-            self.show_progress(f"Trained {pool.finished} of {pool.planned} members.", done)
+            self.show_progress(f"Trained {pool.finished} of {pool.planned} members.", pool.fraction)
             self.param.update(pool=pool, so_far=auto)
 
-        key = (data, recipe.pool, *costs) if self.data.is_bundled else None
+        key = (data, recipe.pool, *sorted(self._planned)) if self.data.is_bundled else None
         lane = "light" if is_done(key) else lane_for(data.X.size)
         self.training = True
         self.start(
@@ -162,13 +160,15 @@ class EnsemblesState(PageState):
         if self.data.key != self._table:
             self._handwork[self._table] = {name: getattr(self, name) for name in _CHOOSING}
             fresh = {"picks": None, "tuning": "rule" if self.tuning == "threshold" else self.tuning}
-            fresh |= dict.fromkeys((*COSTS, *_WORDS), "") | {"rule": self.rule if self.rule in RULES else "auto"}
+            fresh["rule"] = self.rule if self.rule in RULES else "auto"
+            if self.data.is_bundled or self.data.columns != self._columns:  # next month's file keeps its costs
+                fresh |= dict.fromkeys((*COSTS, *_WORDS), "")
             self.summary = self._trained = None
             self.param.update(**self._handwork.get(self.data.key, fresh))
             self.param.update(**self._handwork.get(self.data.key, fresh))  # again: a new rule resets the picks
 
     def _follow_data(self, _: object) -> None:
-        self._table = self.data.key
+        self._table, self._columns = self.data.key, self.data.columns
         self.invalidate()
 
     def _finish(self) -> None:

@@ -25,7 +25,11 @@ from imbalance_explorer.workflow.fields import SettingsError
 from imbalance_explorer.workflow.settings_file import from_json, to_json
 
 THEME = {
-    mode: {"palette": {"primary": {"main": accent}}, "typography": {"button": {"textTransform": "none"}}}
+    mode: {
+        "palette": {"primary": {"main": accent}},
+        "typography": {"button": {"textTransform": "none"}},
+        "components": {"MuiDrawer": {"styleOverrides": {"paper": {"backgroundImage": "none"}}}},
+    }
     for mode, accent in (("light", ACCENT), ("dark", DARK_ACCENT))
 }
 _TICK_MS = 40

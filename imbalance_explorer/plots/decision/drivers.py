@@ -24,7 +24,10 @@ class Drivers:
     @classmethod
     def of(cls, chosen: Ensemble, progress: Callable[[float], object] = lambda _: None) -> "Drivers":
         importance = chosen.importance(progress)
-        top = importance.index[importance["importance"] > 0][:_EFFECTS]
+        # The time acts through its hour and weekday, so a curve over the calendar would only zigzag.
+        top = importance.index[importance["importance"] > 0].drop(chosen.partition.time_column, errors="ignore")[
+            :_EFFECTS
+        ]
         return cls(importance, {name: chosen.effect(name)["probability"] for name in top})
 
 

@@ -34,7 +34,7 @@ def periods(card: Result) -> Markup:
     places, rates = np.arange(len(rows)), {"tpr": POSITIVE, "fpr": NEGATIVE}
     lines = [Line(places, rows[r], colour, band=(rows[f"{r}_low"], rows[f"{r}_high"])) for r, colour in rates.items()]
     ends = np.unique(np.linspace(0, len(rows) - 1, 3).round().astype(int))
-    plot = sketch("Period by period", lines, [(i, str(rows.index[i])) for i in ends], percent, size=(620, 170))
+    plot = sketch("Period by period", lines, [(i, str(rows.index[i])) for i in ends], percent, size=(420, 140))
     return joined(plot, keys({_headings(card)[rate]: colour for rate, colour in rates.items()}), _table(card, rows))
 
 

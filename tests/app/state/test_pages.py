@@ -11,6 +11,7 @@ from imbalance_explorer.app.state.settings import apply
 from imbalance_explorer.data.samples import sample_path
 from imbalance_explorer.report.document import report_html
 from imbalance_explorer.workflow.running import chosen_ensemble, prepare
+from tests.tables import customers
 
 
 def opened(page, source=None):
@@ -190,3 +191,18 @@ def test_a_stopped_study_keeps_its_finished_datasets():
     state.comparison.stop()
     state.jobs.wait()
     assert list(state.comparison.study.means.index) == ["glass"] and state.comparison.study.stopped
+
+
+def test_costs_pass_to_a_file_with_the_same_columns_and_otherwise_wait_for_their_own():
+    state, costs = opened("data"), []
+    for name, frame in (
+        ("may", customers()),
+        ("june", customers(300, 1)),
+        ("other", customers()[["age", "churn"]]),
+        ("may", customers()),
+    ):
+        state.data.upload(frame.drop(columns="sex", errors="ignore").to_csv(index=False).encode(), name)
+        state.jobs.wait()
+        costs.append((state.data.title, state.ensembles.miss_cost))
+        state.ensembles.miss_cost = "spend" if name == "may" else state.ensembles.miss_cost
+    assert costs == [("may", ""), ("june", "spend"), ("other", ""), ("may", "spend")]

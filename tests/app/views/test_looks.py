@@ -59,6 +59,12 @@ def test_on_a_phone_play_is_in_reach_and_the_controls_open_and_close(open_app, u
     tab.page.wait_for_url("**train.hidden=64")
     tab.page.get_by_text("Close the controls").click()
     tab.never_sees("Hidden units")
+    tab.go("Data")
+    tab.sees("Findings")
+    tab.press("Open drawer")
+    tab.choose("Dataset", "Glass")
+    for control in "Time (when", "Report and settings":
+        tab.sees(control)
 
 
 def test_the_theme_outlives_a_reload(open_app, url):
