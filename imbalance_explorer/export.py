@@ -17,7 +17,8 @@ from typing import IO
 import pandas as pd
 from pandas.api import types
 
-from imbalance_explorer.data.reading.cells import cell_text
+from imbalance_explorer.arrays import TEXT
+from imbalance_explorer.data.reading.cells import cell_text, is_like
 from imbalance_explorer.errors import DataError
 
 _FAILED_WRITES = errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.EROFS  # these come without a file's name
@@ -54,7 +55,7 @@ def write_chunks(chunks: Iterable[pd.DataFrame], file: IO[bytes], folder: Path |
 def _csv(frame: pd.DataFrame, has_header: bool) -> bytes:
     dialect, plain = frame.attrs.get("dialect", {}), pd.DataFrame(frame, copy=False)  # without attrs to copy
     safe = pd.DataFrame({j: _defused(column).array for j, (_, column) in enumerate(plain.items())}, copy=False)
-    header = has_header and list(_defused(pd.Series([str(name) for name in frame.columns], dtype="str")))
+    header = has_header and list(_defused(pd.Series([str(name) for name in frame.columns], dtype=TEXT)))
     # With this line end a cell that holds either character is quoted, so it cannot start a row of its own.
     return safe.to_csv(index=False, header=header, lineterminator="\r\n", **dialect).encode()
 
@@ -62,10 +63,10 @@ def _csv(frame: pd.DataFrame, has_header: bool) -> bytes:
 def _defused(column: pd.Series) -> pd.Series:
     if types.is_numeric_dtype(column) or types.is_datetime64_any_dtype(column):
         return column
-    text = (column.map(cell_text) if column.dtype == object else column).astype("str")  # a workbook's 7.0 is 7
+    text = (column.map(cell_text) if column.dtype == object else column).astype(TEXT)  # a workbook's 7.0 is 7
     distinct = pd.Series(text.unique())
-    signed = distinct[distinct.str.match(_FORMULA)]
-    formulas = signed[~signed.str.fullmatch(_NUMBER)]
+    signed = distinct[distinct.str.match(f"(?:{_FORMULA})", na=False)]
+    formulas = signed[~is_like(signed, _NUMBER)]
     return text.mask(text.isin(formulas), "'" + text) if len(formulas) else text
 
 

@@ -8,6 +8,7 @@ import sys
 import pandas as pd
 import pytest
 
+from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.errors import DataError
 from imbalance_explorer.export import whole_file, write_csv
 
@@ -16,7 +17,7 @@ def written(frame):
     return list(csv.reader(io.StringIO(write_csv(frame).decode("utf-8-sig"), newline="")))
 
 
-@pytest.mark.parametrize("dtype", ["str", object, "category"])
+@pytest.mark.parametrize("dtype", [TEXT, object, "category"])
 @pytest.mark.parametrize(
     "text", ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "\t=1", "\r=1", "-1\n=2", " =1+2", "\xa0@a", "\n+a", "＝1"]
 )

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import StandardScaler
 
+from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.data.encoding import Encoder
 from imbalance_explorer.errors import DataError
 
@@ -38,7 +39,7 @@ def test_codes_that_differ_in_case_are_two_categories():
 
 
 def test_text_that_is_empty_in_the_training_rows_is_still_text():
-    notes = pd.DataFrame({"note": [None, None, "late"]}, dtype="str")
+    notes = pd.DataFrame({"note": [None, None, "late"]}, dtype=TEXT)
     np.testing.assert_array_equal(Encoder(notes[:2]).transform(notes[1:]), [[1], [0]])
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.data.loading import load
 from imbalance_explorer.errors import ChoiceNeeded, DataError
 
@@ -165,7 +166,7 @@ def test_the_users_frame_is_untouched_and_any_column_type_is_read():
     before = frame.copy(deep=True)
     data = load(frame, keep=["endless", "zoned"])
     assert data.findings
-    assert data.X.dtypes.astype(str).tolist() == [*["float64"] * 3, "str", "str", "datetime64[us]", "str"]
+    assert data.X.dtypes.tolist() == [*["float64"] * 3, TEXT, TEXT, "datetime64[us]", TEXT]
     data.X.iloc[0, 0] = 99
     pd.testing.assert_frame_equal(frame, before)
 

@@ -6,6 +6,7 @@ from datetime import date
 
 import pandas as pd
 
+from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.limits import check_shape
 from imbalance_explorer.data.reading.delimited import parse_rows, plain_csv
@@ -102,7 +103,7 @@ def _weka(data: str, first_line: int, attributes: list[_Attribute]) -> Grid:
     if not rows:
         raise DataError("The file has no rows of data.")
     names, findings = unique_names(attribute.name for attribute in attributes)
-    cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype="str")
+    cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype=TEXT)
     columns = {name: _column(cells[j], attributes[j]) for j, name in enumerate(names)}
     if weighted:
         message = f"The file gives weights to {counted(weighted, 'row')}. They are not used: each row counts once."
@@ -121,8 +122,8 @@ def _dense(tokens: list[str], zeros: list[str], line: int) -> list[str]:
 
 def _column(tokens: pd.Series, attribute: _Attribute) -> pd.Series:
     text = tokens.mask(tokens == "?")
-    if text.str.match("['\"]").any():
-        text = text.map({token: _unquoted(token) for token in text.dropna().unique()}).astype("str")
+    if text.str.match("['\"]", na=False).any():
+        text = text.map({token: _unquoted(token) for token in text.dropna().unique()}).astype(TEXT)
     if attribute.type in _NUMERIC:
         values = plain_numbers(text)
         values, wanted = pd.to_numeric(text, errors="coerce") if values is None else values, "a number"

@@ -1,7 +1,7 @@
 """The short way through a large, plain CSV file.
 
 Keeping every cell as text, as the reader does, takes four times as long as parsing numbers outright. So where
-the file's head shows nothing unusual, pandas parses the numbers, and the first surprise hands the file back.
+the file's head shows nothing unusual, Arrow parses the numbers, and the first surprise hands the file back.
 """
 
 import logging
@@ -12,7 +12,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
+from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS
 from imbalance_explorer.data.reading.columns import typed, whole_numbers
@@ -58,12 +61,11 @@ def _read(source: Path | bytes, size: int, name: str, choices: Choices) -> Table
         raise _Surprise("its head is not a plain header and rows with numbers")
     if rows > MAX_ROWS / 2 or rows * len(head.forms) > MAX_CELLS / 2:
         raise _Surprise("its lines must be counted before they are parsed")
-    cells = _parse(source, {column: "float64" if column in numbers else "str" for column in head.frame})
+    cells = _parse(source, {column: pa.float64() if column in numbers else pa.large_string() for column in head.frame})
     text = [column for column in cells if column not in numbers]
-    # pandas pads a short row, takes spare fields for an index, and does not count the lines inside a cell.
-    if cells.iloc[:, -1].isna().any() or not isinstance(cells.index, pd.RangeIndex):
-        raise _Surprise("a row may have too few or too many fields")
-    if any(cells[column].str.contains("[\r\n]").any() for column in text):
+    if (ends_empty := cells.iloc[:, -1].isna()).any() and cells[ends_empty].isna().all(axis=1).any():
+        raise _Surprise("a row is empty")
+    if any(cells[column].str.contains("[\r\n]", na=False).any() for column in text):
         raise _Surprise("a cell has several lines")
     cells = cells.fillna(dict.fromkeys(text, "")).set_axis(cells.index + 2)
     if tidy(Grid(cells.tail(3)), list(cells)).findings:
@@ -76,20 +78,18 @@ def _read(source: Path | bytes, size: int, name: str, choices: Choices) -> Table
     return replace(table, forms=table.forms | numbers)
 
 
-def _parse(source: Path | bytes, types: dict[str, str]) -> pd.DataFrame:
+def _parse(source: Path | bytes, types: dict[str, pa.DataType]) -> pd.DataFrame:
     try:
-        return pd.read_csv(
-            source if isinstance(source, Path) else BytesIO(source),  # an open file would lose pandas its threads
-            header=0,
-            names=list(types),
-            dtype=types,
-            keep_default_na=False,
-            na_values=[""],
-            skip_blank_lines=False,
-            compression=None,
-        )
-    except ValueError as error:  # pandas's word for a long row, a word among numbers, or bytes that are not UTF-8
+        with pa.OSFile(str(source)) if isinstance(source, Path) else pa.BufferReader(source) as file:
+            table = pyarrow.csv.read_csv(
+                file,
+                pyarrow.csv.ReadOptions(column_names=list(types), skip_rows=1),
+                pyarrow.csv.ParseOptions(ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(column_types=types, null_values=[""], strings_can_be_null=True),
+            )
+    except pa.ArrowInvalid as error:  # a row that does not fit, a word among numbers, or bytes that are not UTF-8
         raise _Surprise(error) from error
+    return table.to_pandas(types_mapper={pa.large_string(): TEXT}.get, split_blocks=True, self_destruct=True)
 
 
 def _is_plain_number(form: Form) -> bool:

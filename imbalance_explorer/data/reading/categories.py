@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.data.findings import Finding
-from imbalance_explorer.data.reading.cells import folded, label_key
+from imbalance_explorer.data.reading.cells import folded, is_like, label_key
 from imbalance_explorer.errors import quoted
 
 NAMIBIA = "NA"  # or North America
@@ -16,9 +17,9 @@ _SHORT_WORDS = {"no", "ok", "ko", "ja", "si", "sí", "да"}
 
 def are_codes(text: pd.Series) -> bool:
     """Whether the cells are capitals such as DE and FR, or EU and APAC, among which NA is no gap."""
-    others = pd.Series(text.dropna().unique(), dtype="str")
-    pairs = others[others.str.fullmatch("[A-Z]{2}") & ~others.str.lower().isin(_SHORT_WORDS)]
-    return len(pairs) > 0 and others.str.fullmatch("[A-Z]{2,5}").mean() >= 0.8
+    others = pd.Series(text.dropna().unique(), dtype=TEXT)
+    pairs = others[is_like(others, "[A-Z]{2}") & ~others.str.lower().isin(_SHORT_WORDS)]
+    return len(pairs) > 0 and is_like(others, "[A-Z]{2,5}").mean() >= 0.8
 
 
 def one_spelling(text: pd.Series, name: str) -> tuple[pd.Series, tuple[Finding, ...]]:

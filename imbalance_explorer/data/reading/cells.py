@@ -8,6 +8,8 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 
+from imbalance_explorer.arrays import TEXT
+
 # "None" is absent on purpose: it is a common category.
 GAPS = [
     *("", "?", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NaT", "NULL", "null", "<NA>", "<null>", "\\N"),
@@ -43,18 +45,23 @@ def as_text(column: pd.Series) -> pd.Series:
 def stripped(column: pd.Series) -> pd.Series:
     """Turn any column into text without surrounding spaces."""
     if column.dtype == object:  # its values may be unhashable, and True equals 1
-        column = pd.Series([cell_text(value) for value in column.tolist()], index=column.index, dtype="str")
+        column = pd.Series([cell_text(value) for value in column.tolist()], index=column.index, dtype=TEXT)
     elif not isinstance(column.dtype, pd.StringDtype):
         codes, distinct = column.factorize()
-        words = pd.array([cell_text(value) for value in distinct.tolist()], dtype="str")
+        words = pd.array([cell_text(value) for value in distinct.tolist()], dtype=TEXT)
         column = pd.Series(words.take(codes, allow_fill=True), index=column.index)
-    return column.astype("str").str.strip()
+    return column.astype(TEXT).str.strip()
 
 
 def without_gaps(text: pd.Series, spare: str | None = None) -> pd.Series:
     """Put NaN for each spelling of a gap, but for the one to `spare`."""
     gaps = text.isin([gap for gap in GAPS if gap != spare])
     return text.mask(gaps) if gaps.any() else text
+
+
+def is_like(text: pd.Series, pattern: str) -> pd.Series:
+    """Mark the cells that the pattern matches whole. A gap matches nothing."""
+    return text.str.fullmatch(f"(?:{pattern})", na=False)  # pandas 2 would anchor only the outer alternatives
 
 
 def folded(text: str) -> str:

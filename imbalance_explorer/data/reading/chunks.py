@@ -7,12 +7,14 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
+import pyarrow as pa
+
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.reading.arff import is_arff
 from imbalance_explorer.data.reading.decoding import CODE_PAGES, to_utf8
 from imbalance_explorer.data.reading.delimited import read_blocks
-from imbalance_explorer.data.reading.files import OLD_EXCEL, faults_named, parquet_file, read_grid
-from imbalance_explorer.data.reading.frames import Frame, read_frame
+from imbalance_explorer.data.reading.files import OLD_EXCEL, faults_named, read_grid
+from imbalance_explorer.data.reading.frames import Frame, Parquet, read_frame
 from imbalance_explorer.data.reading.unpacking import ZIP
 from imbalance_explorer.data.table import Grid
 
@@ -43,9 +45,9 @@ def _is_delimited(head: bytes) -> bool:
 
 
 def _parquet_chunks(path: Path) -> Generator[Grid, None, int]:
-    with parquet_file(path) as file:
-        rows = 0
-        for batch in file.iter_batches(max(CHUNK_CELLS // max(file.metadata.num_columns, 1), 1)):
+    rows = 0
+    with pa.OSFile(str(path)) as file:
+        for batch in Parquet(file).batches(CHUNK_CELLS):
             grid = read_frame(batch)
             yield replace(grid, cells=grid.cells.set_axis(grid.cells.index + rows))
             rows += len(batch)

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from imbalance_explorer.arrays import BoolArray
+from imbalance_explorer.arrays import TEXT, BoolArray
 from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.reading import categories, dates, numerals
-from imbalance_explorer.data.reading.cells import GAP_WORDS, as_text, stripped, without_gaps
+from imbalance_explorer.data.reading.cells import GAP_WORDS, as_text, is_like, stripped, without_gaps
 from imbalance_explorer.data.reading.frames import TEXT_COLUMNS, with_plain_type
 from imbalance_explorer.data.table import Form, Grid, Kind, Table
 from imbalance_explorer.errors import counted, look_up, quoted
@@ -88,7 +88,7 @@ def _read(given: pd.Series, known: Form | None = None, notation: str | None = No
     if column := _native(cells, kind):
         return column
     may_be_plain = kind != "date" and notation != numerals.COMMA
-    if may_be_plain and cells.dtype == "str" and (column := _plain(cells, cells)):
+    if may_be_plain and cells.dtype == TEXT and (column := _plain(cells, cells)):
         return column
     words = stripped(cells)
     text = without_gaps(words)
@@ -109,7 +109,7 @@ def _read(given: pd.Series, known: Form | None = None, notation: str | None = No
 def _are_numbered_categories(cells: pd.Series) -> bool:
     if not isinstance(cells.dtype, pd.CategoricalDtype):
         return False
-    return bool(as_text(pd.Series(cells.cat.categories)).dropna().str.fullmatch(r"-?\d+").all())
+    return bool(is_like(as_text(pd.Series(cells.cat.categories)).dropna(), r"-?\d+").all())
 
 
 def _native(cells: pd.Series, kind: Kind | None) -> _Column | None:
@@ -153,7 +153,7 @@ def _written(cells: pd.Series, text: pd.Series, kind: Kind, known: Form | None, 
     """Read cells in people's notations, or return None if a column that is not `known` is of another kind."""
     typed_in = _typed_in(cells) if kind == "number" else np.ones(len(cells), bool)
     codes, values = text.where(typed_in).factorize()
-    distinct = pd.Series(values, dtype="str")
+    distinct = pd.Series(values, dtype=TEXT)
     if not known and typed_in.all() and not distinct.str.contains("[0-9０-９]").any():
         return None
     readings, unit = _readings(distinct, kind, known)
@@ -198,7 +198,7 @@ def _readings(distinct: pd.Series, kind: Kind, known: Form | None) -> tuple[dict
     if kind == "date":
         return dates.readings(distinct), ""
     if known:
-        distinct = distinct.str.lower().map(categories.TRUTHS).astype("str").fillna(distinct)
+        distinct = distinct.str.lower().map(categories.TRUTHS).astype(TEXT).fillna(distinct)
     distinct, unit = numerals.strip_unit(distinct.mask(distinct.str.lower().isin(GAP_WORDS)))
     return numerals.readings(distinct), unit
 

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.limits import check_shape
 from imbalance_explorer.data.reading.layout import HEAD_ROWS, find_layout, tidy
@@ -119,7 +120,7 @@ def parse_rows(
             delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-    ).to_pandas()
+    ).to_pandas(types_mapper=lambda _: TEXT)
 
     heights = np.ones(len(cells) + len(odd), dtype=int)
     regular = np.delete(np.arange(len(heights)), list(odd))
@@ -137,7 +138,7 @@ def parse_rows(
         elif "".join(fields).strip():
             ragged[int(lines[i])] = len(fields)
     if padded:
-        cells = pd.concat([cells, pd.DataFrame.from_dict(padded, "index", "str", names)]).sort_index()
+        cells = pd.concat([cells, pd.DataFrame.from_dict(padded, "index", TEXT, names)]).sort_index()
     findings = [_ragged(ragged, width, len(cells))] if ragged else []
     if len(tall := lines[heights > 1]):
         message = (

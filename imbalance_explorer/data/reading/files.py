@@ -11,17 +11,16 @@ from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
 import pyarrow as pa
-import pyarrow.parquet
 from python_calamine import CalamineError
 
 from imbalance_explorer.data.choices import Choices
-from imbalance_explorer.data.limits import check_bytes, check_shape
+from imbalance_explorer.data.limits import check_bytes
 from imbalance_explorer.data.reading.arff import is_arff, read_arff
 from imbalance_explorer.data.reading.bulk import read_bulk
 from imbalance_explorer.data.reading.columns import typed
 from imbalance_explorer.data.reading.decoding import CODE_PAGES, to_utf8
 from imbalance_explorer.data.reading.delimited import read_delimited
-from imbalance_explorer.data.reading.frames import Frame, read_frame
+from imbalance_explorer.data.reading.frames import Frame, Parquet, read_frame
 from imbalance_explorer.data.reading.unpacking import ZIP, unpack
 from imbalance_explorer.data.reading.workbook import read_workbook
 from imbalance_explorer.data.table import Grid, Table
@@ -61,7 +60,7 @@ def read_grid(
         if raw.startswith((ZIP, OLD_EXCEL)):
             return read_workbook(raw)
         if raw.startswith(b"PAR1") and b"\0" in raw[:1000]:
-            return _parquet(raw)
+            return read_frame(Parquet(pa.BufferReader(raw)).whole())
         text, encoding, findings = to_utf8(raw, encoding, usual_encoding)
         grid = read_arff(text, name) if is_arff(text) else read_delimited(text)
         return replace(grid, encoding=encoding, findings=(*findings, *grid.findings))
@@ -88,16 +87,3 @@ def _contents(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise DataError(f'Cannot read "{path}": {error.strerror}.') from None
-
-
-def parquet_file(source: Path | pa.BufferReader) -> pyarrow.parquet.ParquetFile:
-    return pyarrow.parquet.ParquetFile(source, coerce_int96_timestamp_unit="us")  # nanoseconds wrap round in 2262
-
-
-def _parquet(raw: bytes) -> Grid:
-    file = parquet_file(pa.BufferReader(raw))
-    metadata = file.metadata
-    check_shape(metadata.num_rows, metadata.num_columns)
-    size = sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups))
-    check_bytes(size, "Once unpacked, the file")
-    return read_frame(file.read())

@@ -8,6 +8,7 @@ from statistics import median
 
 import pandas as pd
 
+from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.reading.cells import GAPS, as_text, cell_text
 from imbalance_explorer.data.reading.dates import LOOKS_LIKE_DATE
@@ -160,11 +161,11 @@ def tidy(grid: Grid, header: Row | None, skipped: Sequence[int] = ()) -> Grid:
 
 
 def _has_text(column: pd.Series) -> bool:
-    return bool(as_text(column[:100]).notna().any() or column.astype("str").str.strip().ne("").any())
+    return bool(as_text(column[:100]).notna().any() or column.astype(TEXT).str.strip().ne("").any())
 
 
 def _rows_equal_to(cells: pd.DataFrame, row: Row) -> pd.Index:
     for j, cell in enumerate(row):
         if len(cells):
-            cells = cells[cells.iloc[:, j].astype("str").str.strip() == cell]
+            cells = cells[cells.iloc[:, j].astype(TEXT).str.strip() == cell]
     return cells.index

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from imbalance_explorer.data.reading.cells import is_like
+
 POINT, COMMA = "point", "comma"
 
 _EXPONENT = r"(?:[eE][+-]?[0-9]+)?"
@@ -39,7 +41,7 @@ def plain_numbers(text: pd.Series) -> pd.Series | None:
         values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
-    if (np.abs(values) >= 2**53).any() and text.str.fullmatch("-?[0-9]{1,18}").all():
+    if (np.abs(values) >= 2**53).any() and is_like(text, "-?[0-9]{1,18}").all():
         values = cells.cast(pa.int64()).to_numpy(zero_copy_only=False)  # floats would merge long identifiers
     return pd.Series(values, index=text.index, copy=False)
 
@@ -47,8 +49,8 @@ def plain_numbers(text: pd.Series) -> pd.Series | None:
 def plain_notation(text: pd.Series) -> tuple[str | None, pd.Series]:
     """Say whether plain numbers prove a decimal point. If not, give those whose point may mark thousands."""
     for part in (text.iloc[:200], text):
-        pointed = part[part.str.contains(".", regex=False)]
-        if not pointed.str.fullmatch(_EITHER_WAY).all():
+        pointed = part[part.str.contains(".", regex=False, na=False)]
+        if not is_like(pointed, _EITHER_WAY).all():
             return POINT, pointed.iloc[:0]
     return None, pointed
 
@@ -58,13 +60,13 @@ def strip_unit(text: pd.Series) -> tuple[pd.Series, str]:
 
     A percentage becomes the fraction that a spreadsheet holds for it.
     """
-    if text.str.contains("[％-９]").any():
+    if text.str.contains("[％-９]", na=False).any():
         text = text.str.translate(_FULL_WIDTH)
     text = text.str.replace("−", "-").str.replace("[\xa0\u202f\u2009]", " ", regex=True)
     text = text.str.replace(r"^\((.*[0-9].*)\)$", r"-\1", regex=True)  # accountants' negatives
     before, after = rf"^([+-]?)({_CURRENCY}) ?([-0-9.,' ]+)$", rf"^([-+0-9.,' ]*[0-9]) ?({_UNIT})$"
     for pattern, number in ((before, r"\1\3"), (after, r"\1")):
-        marked = text[text.str.fullmatch(pattern)]
+        marked = text[is_like(text, pattern)]
         if len(marked) > (0 if pattern is before else text.count() / 2):
             units = marked.str.replace(pattern, r"\2", regex=True).str.strip()
             unit = units.mode().iloc[0]
@@ -87,10 +89,10 @@ def _is_unit(letters: str, cells: pd.Series) -> bool:
 
 def readings(text: pd.Series) -> dict[str, pd.Series]:
     """Read the cells in each notation, with NaN where they do not fit it."""
-    infinite = text.str.fullmatch(r"(?i)[+-]?(?:inf|infinity|∞)")
+    infinite = is_like(text, "[+-]?(?i:inf|infinity|∞)")
     found = {}
     for notation, groups in ((POINT, "[, '’]"), (COMMA, "[. '’]")):
-        fitting = text.where(text.str.fullmatch(f"(?:{_PATTERNS[notation]})"))
+        fitting = text.where(is_like(text, _PATTERNS[notation]))
         plain = fitting.str.replace(groups, "", regex=True).str.replace(",", ".")
         values = pa.array(plain).cast(pa.float64()).to_numpy(zero_copy_only=False)
         found[notation] = pd.Series(values, index=text.index).mask(infinite, np.inf)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from imbalance_explorer.arrays import TEXT
 from imbalance_explorer.data.calendar import Calendar
 from imbalance_explorer.data.encoding import Encoder, is_text
 from imbalance_explorer.data.limits import MAX_CATEGORIES, MAX_ENCODED_COLUMNS
@@ -17,7 +18,7 @@ from imbalance_explorer.model.checking.variation import Variation
 from imbalance_explorer.model.explaining.usual import Usual
 from imbalance_explorer.model.fitted import FittedModel
 
-_TYPES = {"number": "float64", "time": "float64", "date": "datetime64[us]", "text": "str"}
+_TYPES = {"number": "float64", "time": "float64", "date": "datetime64[us]", "text": TEXT}
 _LATEST_SECOND = 9e12  # of a date in microseconds
 
 

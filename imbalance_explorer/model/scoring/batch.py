@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from imbalance_explorer.arrays import BoolArray, FloatArray
+from imbalance_explorer.arrays import TEXT, BoolArray, FloatArray
 from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.findings import Finding
 from imbalance_explorer.data.loading import Source
@@ -91,7 +91,7 @@ class Batch:
         model, flags, start = self._model, self._flags if top is None else self._top(top), 0
         for grid, table in self.rows.read_again(with_features=bool(reasons)):
             rows = slice(start, start := start + len(grid.cells))
-            labels = pd.array(model.labels.written, "str").take((~flags[rows]).astype(int))
+            labels = pd.array(model.labels.written, TEXT).take((~flags[rows]).astype(int))
             added = {"probability": self._probabilities[rows].round(6), "label": labels}
             if reasons and table:
                 why = reasons_of(model.probabilities, model.usual, table.frame, flags[rows], reasons)

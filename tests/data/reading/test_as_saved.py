@@ -9,13 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from imbalance_explorer import arrays
 from imbalance_explorer.data.choices import Choices
 from imbalance_explorer.data.loading import load
 from imbalance_explorer.data.reading.files import read_table
 from imbalance_explorer.data.samples import sample_path
 from imbalance_explorer.errors import DataError, InputError
 
-CLEAN = pd.read_csv(sample_path("abalone_18_vs_9")).head(150)
+CLEAN = pd.read_csv(sample_path("abalone_18_vs_9")).head(150).astype({"Sex": arrays.TEXT, "class": arrays.TEXT})
 TEXT = CLEAN.to_csv(index=False)
 HEADER, _, ROWS = TEXT.partition("\n")
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -239,7 +240,7 @@ def test_an_unclosed_quote_does_not_swallow_rows_silently():
     title=st.sampled_from(["", "Report\n\n"]),
 )
 def test_any_dialect_round_trips(rows, marks, encoding, quoting, end, title):
-    frame = pd.DataFrame(rows, columns=["size", "count", "colour"])
+    frame = pd.DataFrame(rows, columns=["size", "count", "colour"]).astype({"colour": arrays.TEXT})
     written = frame.assign(size=[repr(size).replace(".", marks[1]) for size in frame["size"]])
     text = title + written.to_csv(index=False, sep=marks[0], quoting=quoting, lineterminator=end)
     choices = Choices(encoding=encoding if encoding == "cp1251" else None)  # one word cannot tell a code page

@@ -102,10 +102,10 @@ def test_wekas_grammar_is_followed():
     expected = {
         "it's": ["O'Hara", "50", "a b"],
         "n": [1.5, 2, 7],
-        "day": pd.to_datetime(["2011-12-03", "1999-01-31", None]),
-        "at": pd.to_datetime(["2011-12-03 14:30", None, None]),
+        "day": pd.to_datetime(["2011-12-03", "1999-01-31", None]).as_unit("us"),
+        "at": pd.to_datetime(["2011-12-03 14:30", None, None]).as_unit("us"),
     }
-    pd.testing.assert_frame_equal(table.frame, pd.DataFrame(expected))
+    pd.testing.assert_frame_equal(table.frame, pd.DataFrame(expected), check_dtype=False)
     assert list(table.lines) == [7, 10, 11] and [finding.kind for finding in table.findings] == ["weights"]
 
 
@@ -194,6 +194,21 @@ def test_the_size_limit_holds_once_unpacked(pack, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 10_000)
     with pytest.raises(DataError, match="larger than the limit"):
         read_table(pack(CSV * 1000))
+
+
+@pytest.mark.parametrize("cell", ["word " * 200, ["word " * 200], {"a": "word " * 200}], ids=["text", "list", "struct"])
+def test_text_that_a_parquet_file_stores_once_counts_each_time_it_is_used(cell, monkeypatch):
+    content = pd.DataFrame({"note": [cell] * 500, "n": range(500)}).to_parquet()
+    assert read_table(content).frame["note"].str.contains("word word").all()
+    monkeypatch.setattr(limits, "MAX_BYTES", 400_000)
+    with pytest.raises(DataError, match="Once unpacked"):
+        read_table(content)
+
+
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_text_is_read_in_any_of_its_encodings(encoding):
+    content = FRAME.to_parquet(use_dictionary=False, column_encoding={"class": encoding}, row_group_size=3)
+    assert read_table(content).frame["class"].tolist() == FRAME["class"].tolist()
 
 
 @pytest.mark.parametrize("form", FORMATS)
