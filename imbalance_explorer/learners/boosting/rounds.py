@@ -14,6 +14,7 @@ from imbalance_explorer.learners.boosting.histograms import Layout, halves, pair
 from imbalance_explorer.learners.boosting.routing import BLOCK, route
 
 _LONGEST_STEP = 4.0  # in log-odds, before the rate; Newton's step overshoots where the curvature is tiny
+_WIDEST = 9  # × √columns is the most that a tree sees, which bounds its time on a wide table
 _MOST_ODDS = np.float32(1e7)
 
 
@@ -109,7 +110,8 @@ def _sample(
 @inlined
 def _layout(recipe: Recipe, order: IntArray, sizes: IntArray, is_text: BoolArray, chances: FloatArray) -> Layout:
     """Draw the columns for one tree."""
-    count = max(round(recipe.column_share * len(order)), min(len(order), 2))
+    wanted = min(recipe.column_share * len(order), _WIDEST * math.sqrt(len(order)))
+    count = max(round(wanted), min(len(order), 2))
     starts, texts = np.zeros(count + 1, np.int64), np.empty(count, np.bool_)
     for place in range(count):
         other = np.random.randint(place, len(order))
