@@ -119,7 +119,7 @@ class Tab:
         self.page.set_extra_http_headers(headers or {})
         self.page.set_default_timeout(PATIENCE)
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
-        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack or str(error)))
         if guarded:
             own = urlsplit(url).netloc
             self.page.route(lambda to: to.startswith("http") and urlsplit(to).netloc != own, self._refuse)

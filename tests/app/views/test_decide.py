@@ -39,7 +39,7 @@ def test_costs_capacity_and_the_cut_give_pythons_figures(open_app, url, pool):
     tab.never_sees("Did you mean")
     tab.sees("Best single cut-off")
     tab.choose("Where to cut", "By review capacity")
-    tab.type("Share of rows", "300 of 2,500")
+    tab.type("Share of rows that", "300 of 2,500")
     expect(worth(tab)).to_have_text(expected := pool.select(**COSTS, flag_rate=0.12).validation.worth)
     tab.page.wait_for_url("**flag_rate=0.12**")
     tab.page.reload()
