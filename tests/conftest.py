@@ -5,6 +5,12 @@ import pytest
 from tests import browser as driver
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.browser)
+
+
 @pytest.fixture(scope="module")
 def browser():
     if driver.CHROMIUM is None:

@@ -21,6 +21,17 @@ from panel.reactive import Syncable
 Syncable._event_coroutine.lock = True
 
 
+# Bokeh takes a model that has just come from the server for the browser's own, and sends it back whole with its first
+# event. For a component that throws, and the click is lost.
+_KNOWN_TO_THE_SERVER = """
+export function render(parts) {
+  const fresh = parts.view.model.document?._new_models ?? []
+  for (const model of fresh) if ("esm" in model) fresh.delete(model)
+  return renderOwn(parts)
+}
+"""
+
+
 def script(name: str) -> str:
     return files(__package__).joinpath("scripts", name).read_text("utf-8")
 
@@ -32,7 +43,8 @@ class Component(JSComponent):
     STYLES: ClassVar[str] = ""
 
     def __init_subclass__(cls, **options: object) -> None:
-        cls._esm, cls._stylesheets = cls.SCRIPT, [cls.STYLES]
+        cls._esm = cls.SCRIPT.replace("export function render(", "function renderOwn(") + _KNOWN_TO_THE_SERVER
+        cls._stylesheets = [cls.STYLES]
         super().__init_subclass__(**options)
 
     def receive(self, message: Any) -> None:

@@ -151,3 +151,10 @@ def test_a_widget_ends_on_the_second_of_two_quick_changes(open_app, url):
         })"""
     )
     assert shown == [9, "9"]
+
+
+def test_the_first_click_on_a_page_that_was_just_built_counts(open_app, url):
+    tab = open_app(url + "?page=data")
+    tab.go("Train")
+    tab.press("Play")
+    tab.until("model('curves').data.epoch.at(-1) > 5")
