@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -30,6 +31,7 @@ THREAD_COUNTS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 
 def ours(training, test):
+    warnings.simplefilter("ignore", ie.DataWarning)  # test rows hold a few values that training never saw
     sample = ie.load("german_credit")
     ie.ParetoEnsembleClassifier(n_jobs=1).fit(sample.X, sample.y).predict(sample.X)  # loads the compiled kernels
     model = ie.ParetoEnsembleClassifier(n_jobs=1)

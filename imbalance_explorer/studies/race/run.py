@@ -87,7 +87,7 @@ class LiveRun:
         self.plane = self.plane_of(list(data.X)) if is_flat(data) and data.X.count().all() else None
         if edits and self.plane:
             kept, added, labels = edited(edits, self.plane, *self.training)
-            self._rows = self._rows[kept]
+            self._rows, self.how = self._rows[kept], f"{self.how} The training rows are edited by hand."
             self.training = np.vstack([X[kept], added]), np.r_[data.y[self._rows], labels]
 
         self._classes = [(X[y], X[~y]) for X, y in (self.training, self.validation)]

@@ -62,6 +62,7 @@ def test_a_surface_that_cannot_be_drawn_gives_way_to_the_histograms(axes, troubl
 def test_a_mark_adds_a_training_point_where_it_was_made():
     plain, _ = pictured()
     run, picture = pictured(edits=marks("p", [(0.1, 0.9), (1.2, 0.5)]) + marks("n", [(0.95, 0.05)]))
+    assert "edited by hand" in run.how and "edited" not in plain.how
     assert np.subtract(run.sizes, plain.sizes).tolist() == [[1, 1], [0, 0]]
     assert shares(picture)[picture.y][-1] == pytest.approx((0.105, 0.905), abs=1e-3)
     np.testing.assert_array_equal(run.validation[0], plain.validation[0])

@@ -124,7 +124,7 @@ class PictureTools:
         if count >= MAX_MARKS:
             hint = f"That is the most that a link can keep: {MAX_MARKS} marks."
         elif count:
-            hint = f"The training rows are edited, by {count} of at most {MAX_MARKS} marks."
+            hint = f"Edited by {count} of at most {MAX_MARKS} marks."
         else:
             hint = "Click or drag on a picture, then play again. Validation rows stay as they are."
         return joined(

@@ -8,10 +8,7 @@ from imbalance_explorer.plots.markup import CSS
 
 
 class Transport(Component):
-    """Plain buttons. A Material one writes what it last drew back to its model, so "Pause" can undo a quick "Play".
-
-    A press says which it was, so that a late Pause cannot start a finished run again.
-    """
+    """Plain buttons that only follow the state. A press says which it was, so a late Pause cannot restart a run."""
 
     STYLES = (
         CSS
