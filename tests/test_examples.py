@@ -41,6 +41,15 @@ assert whole < min(best, bounded) - 0.1
 assert pool.select("FS", threshold="g_mean").validation["g_mean"] > best - 0.05
 assert model.members_ == pool.select("TB").members
 """,
+    "5_decide_and_save": """
+savings, rows = chosen.savings("validation"), capped.validation.rows
+assert "11.8%" in chosen.cut_in_words and savings["flag_rate"].iloc[0] > 0.5
+assert 0.8 < savings["saving"]["Flag all"] / savings["saving"].iloc[0] < 1
+assert rows.query("label == 'positive'")["credit_amount"].median() > 2 * rows["credit_amount"].median()
+assert capped.importance().index[0] == "checking_status"
+assert model.check(data.X).passed
+assert "credit_amount" in model.check(data.X.assign(credit_amount=data.X.credit_amount / 1000)).columns
+""",
 }
 
 

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from imbalance_explorer.arrays import FloatArray
 from imbalance_explorer.errors import suggestion
-from imbalance_explorer.metrics.parser import MAX_LENGTH as MAX_LENGTH
 from imbalance_explorer.metrics.parser import FormulaError, Parser, Step
 from imbalance_explorer.metrics.program import OPERATIONS, run_each
 
