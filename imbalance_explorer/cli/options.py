@@ -12,13 +12,6 @@ Options = dict[str, Any]  # by name, of whatever types click gives
 Command = Callable[..., None]
 
 
-def _cost(text: str) -> float | str:
-    try:
-        return float(text)
-    except ValueError:
-        return text
-
-
 DATA_OPTIONS: dict[str, Options] = {
     "target": {"metavar": "COLUMN", "help": "The column of labels, by name or by position from 0."},
     "positive": {
@@ -39,8 +32,8 @@ DATA_OPTIONS: dict[str, Options] = {
 }
 READING = "encoding", "decimal", "date_order"
 _DECISION_OPTIONS: dict[str, Options] = {
-    "miss-cost": {"metavar": "COST", "type": _cost, "help": "Of a missed positive: a number, or a formula of columns."},
-    "alarm-cost": {"metavar": "COST", "type": _cost, "help": "Of a false alarm: a number, or a formula of columns."},
+    "miss-cost": {"metavar": "COST", "help": "Of a missed positive: a number, or a formula of columns."},
+    "alarm-cost": {"metavar": "COST", "help": "Of a false alarm: a number, or a formula of columns."},
     "flag-rate": {"metavar": "SHARE", "type": float, "help": "The share of rows that can be reviewed, from 0 to 1."},
 }
 

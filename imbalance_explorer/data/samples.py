@@ -34,7 +34,7 @@ SAMPLES = {
     "yeast_me2": Sample("Yeast, ME2", "y5", "ME2", 2000),
     "abalone_19": Sample("Abalone, 19 rings", "a19", "19 rings", 10000),
     "credit_card_default": Sample("Credit card default", None, "default next month", None),
-    "flights": Sample("Flights from New York, 2013", None, "cancelled, or two hours late", None),
+    "flights": Sample("Flights from New York, 2013", None, "disrupted", None),
 }
 THESIS_SAMPLES = tuple(name for name, sample in SAMPLES.items() if sample.alias)
 

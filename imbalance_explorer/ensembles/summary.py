@@ -17,7 +17,7 @@ from imbalance_explorer.metrics.table import metric_named
 from imbalance_explorer.metrics.thresholds import SAVING, Threshold
 from imbalance_explorer.validation.partition import Part
 
-PICK, VERDICT = "Your pick", "Against the best member"
+PICK, VERDICT, CONSTANT = "Your pick", "Against the best member", "Always negative"
 _SHOWN = ("g_mean", "fnr", "fpr")
 _Key = tuple[object, ...]
 
@@ -46,7 +46,7 @@ class Summary:
                 members = str(len(self.pool.choose(name, t, size).mix.scored))
                 rows[rule.label] = {"Members": members} | _texts(self._rule(name, aim, part, t, size), best, aim)
         rows |= {label: _texts(card, best, aim) for label, card in self._baselines(aim, part).items()}
-        return pd.DataFrame.from_dict(rows, orient="index").reindex(list(rows)).fillna("")
+        return _with_bare_constant(pd.DataFrame.from_dict(rows, orient="index").reindex(list(rows)).fillna(""))
 
     def row_of(self, pick: Selection) -> str:
         """The label of the row that is this ensemble."""
@@ -60,7 +60,8 @@ class Summary:
         rows = {"This ensemble": [card.text(measure), ""]}
         for label, other in self._baselines(aim, part).items():
             rows[label] = [other.text(measure), _verdict(card, other, measure)]
-        return pd.DataFrame.from_dict(rows, orient="index", columns=[label_of(measure), "The ensemble is"])
+        columns = [label_of(measure), "The ensemble is"]
+        return _with_bare_constant(pd.DataFrame.from_dict(rows, orient="index", columns=columns))
 
     @cached_property
     def _best_column(self) -> tuple[ColumnScores, dict[int, ColumnScores]]:
@@ -88,11 +89,17 @@ class Summary:
         baselines[f"Best single column: {column.name}"] = Evaluation(
             partition, column, by_fold, aim or Threshold("prior")
         )
-        baselines["Always negative"] = fixed(column, Threshold(np.inf, costs=aim.costs if aim else None))
+        baselines[CONSTANT] = fixed(column, Threshold(np.inf, costs=aim.costs if aim else None))
         for label, evaluation in baselines.items():
             if (label, part) not in cards:
                 cards[label, part] = evaluation.result(part)
         return {label: cards[label, part] for label in baselines}
+
+
+def _with_bare_constant(table: pd.DataFrame) -> pd.DataFrame:
+    """A constant answer finds nothing on any rows, so its figures need no interval."""
+    table.loc[CONSTANT] = [text.partition(" (")[0] for text in table.loc[CONSTANT]]
+    return table
 
 
 def _aim(pick: Selection | None) -> Threshold | None:

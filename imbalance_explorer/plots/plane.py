@@ -30,6 +30,7 @@ _CLICK = files(__package__).joinpath("plane.js").read_text("utf-8")
 _TIP = """<div style="color: black; font-size: 12px"><b>@label</b><br>
 FNR @fnr{0.000}, FPR @fpr{0.000}, G-mean @g_mean{0.000}</div>"""
 _SAME_PLACE = 3  # decimals
+_LABEL_ROOM = 0.07, 0.035  # of the view's width and height
 
 
 class ParetoPlane:
@@ -100,9 +101,10 @@ class ParetoPlane:
             "alpha": np.where(on_front, 1, 0.55).tolist(),
         }
         self._front.data = rows.loc[on_front, ["fnr", "fpr"]].sort_values("fnr").to_dict("list")
-        counts = rows[["fnr", "fpr"]].astype(float).round(_SAME_PLACE).value_counts().reset_index().query("count > 1")
-        self._crowds.data = counts[["fnr", "fpr"]].to_dict("list") | {"text": [f"×{n}" for n in counts["count"]]}
         self._frame()
+        counts = rows[["fnr", "fpr"]].astype(float).round(_SAME_PLACE).value_counts().reset_index().query("count > 1")
+        crowds = counts[["fnr", "fpr"]].assign(text=[f"×{n}" for n in counts["count"]])
+        self._crowds.data = _apart(crowds, self._label_room)
 
     def show_choice(self, chosen: Selection | None) -> None:
         names = chosen.members if chosen else []
@@ -130,7 +132,22 @@ class ParetoPlane:
         top = view[1, 1] - 0.05 * np.ptp(view[:, 1])  # contours are named along the top and the bottom
         fpr = np.repeat([min(top, 0.99), max(view[0, 1], 0)], len(_LEVELS))
         levels = np.tile(_LEVELS, 2)
-        self._labels.data = {"fnr": 1 - levels**2 / (1 - fpr), "fpr": fpr, "text": [f"{g:g}" for g in levels]}
+        room = self._label_room
+        contours = pd.DataFrame({"fnr": 1 - levels**2 / (1 - fpr), "fpr": fpr, "text": [f"{g:g}" for g in levels]})
+        self._labels.data = _apart(contours[contours["fnr"] > view[0, 0] + room[0] / 2], room)
+
+    @property
+    def _label_room(self) -> FloatArray:
+        return np.array([extent.end - extent.start for extent in self._ranges]) * _LABEL_ROOM
+
+
+def _apart(labels: pd.DataFrame, room: FloatArray) -> dict[str, list[object]]:
+    """The labels that would not print over an earlier one."""
+    places, kept = labels[["fnr", "fpr"]].to_numpy(float), list[int]()
+    for i, place in enumerate(places):
+        if not (np.abs(places[kept] - place) < room).all(axis=1).any():
+            kept.append(i)
+    return labels.iloc[kept].to_dict("list")
 
 
 def _looks(families: pd.Series) -> dict[str, tuple[str, str, str]]:

@@ -103,7 +103,7 @@ def test_the_aim_judges_the_rules_and_the_baselines(pool):
     table = summary.table(chosen)
     assert table.columns[1] == "Saving" and PICK not in table.index
     assert table.loc["Auto", "Saving"] == chosen.validation.text("saving")
-    assert table.loc["Always negative", ["Saving", VERDICT]].tolist() == ["0 (0 to 0)", "worse"]
+    assert table.loc["Always negative", ["Saving", VERDICT]].tolist() == ["0", "worse"]
     cheap = summary.against_baselines(pool.select(cost_ratio=8))
     assert cheap.index[2] in ("Best single column: a", "Best single column: b")
     assert cheap["The ensemble is"].iloc[2:].tolist() == ["better", "better"]

@@ -109,12 +109,13 @@ def test_it_has_every_section_and_no_row_s_value_or_identifier(path):
 
 
 def test_the_summary_fits_one_sheet_and_a_phone(opened, tmp_path):
-    costs = {"miss_cost": "60% * credit_amount", "alarm_cost": "8% * credit_amount"}
+    costs = {"miss_cost": "600 * credit_amount", "alarm_cost": "80 * credit_amount"}
     path = ie.write_report("german_credit", tmp_path / "report.html", **costs)
     tab = opened(path, **A4)
     tab.sees("Best single cut-off")
     tab.page.emulate_media(media="print")
     assert tab.page.locator("#summary").evaluate("(page) => page.getBoundingClientRect().bottom") < 0.9 * A4["height"]
+    assert tab.value("[...document.querySelectorAll('#summary .scroll')].every((t) => t.scrollWidth <= t.clientWidth)")
     phone = opened(path, width=390)
     assert phone.value("document.documentElement.scrollWidth") <= 390
     assert phone.value(

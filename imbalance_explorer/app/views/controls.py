@@ -55,6 +55,14 @@ def move(made: pmui.IntSlider | pmui.FloatSlider, value: float) -> None:
         made.is_moving = False
 
 
+def offer(chooser: pmui.Select | pmui.MultiChoice, options: Mapping[Any, object], value: object) -> None:
+    """The browser holds a choice by its label, so a value that stays must be sent again when its label changes."""
+    is_relabelled = value == chooser.value and options != chooser.options
+    chooser.param.update(options=options, value=value)
+    if is_relabelled:
+        chooser.param.trigger("value")
+
+
 def number_field(owner: param.Parameterized, name: str, **looks: object) -> pmui.TextInput:
     """A number typed as text, so that a wrong one stays in sight beside what is allowed."""
     field, hint = field_of(owner.param[name]), looks.get("helper_text", "")

@@ -87,7 +87,7 @@ class Roles:
         self.group_column, self.groups = name, groups
         self.new_people = self.time_column is None or label_resemblance(groups, self._y) >= _STEADY_LABEL
         fate = "each stays on one side of every split" if self.new_people else "their labels change, so time decides"
-        said = f"Rows that share a {quoted(name)} seem to be one person or thing: there are {groups.max() + 1:,}"
+        said = f"Rows with the same {quoted(name)} seem to be one person or thing: there are {groups.max() + 1:,}"
         self.findings.append(Finding("groups", f"{said}, and {fate}.", name))
 
     def _screen(self, has_header: bool) -> None:

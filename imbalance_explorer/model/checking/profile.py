@@ -111,7 +111,7 @@ class Profile:
         if not (filled and self.variation.rows):
             return
         if factor := self._factor(tally, level):
-            rounded = value_text(float(f"{max(factor, 1 / factor):.2g}"))
+            rounded = value_text(float(f"{max(factor, 1 / factor):.1g}"))
             times = f"{rounded} times" if factor > 1 else f"1/{rounded} of"
             yield f"is about {times} its size in training, as if in another unit"
         elif self._is_outside(tally, level):

@@ -33,7 +33,9 @@ class Drivers:
 
 def importance_bars(drivers: Drivers, most: int) -> Markup:
     rows = drivers.importance[:most]
-    texts = [f"{row.importance:.3f} ({row.low:.3f} to {row.high:.3f})".replace("-", "−") for row in rows.itertuples()]
+    texts = [
+        f"{row.importance:z.3f} ({row.low:z.3f} to {row.high:z.3f})".replace("-", "−") for row in rows.itertuples()
+    ]
     rest = len(drivers.importance) - len(rows)
     said = "The fall in ROC AUC when a column is shuffled, with its 95% interval."
     return joined(_bars(rows["importance"], texts), tag("p.muted", said, f" {rest:,} more matter less." * (rest > 0)))

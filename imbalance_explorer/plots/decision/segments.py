@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from imbalance_explorer.data.segments import MISSING, POOLED
 from imbalance_explorer.ensembles.result import Result
 from imbalance_explorer.metrics.wording import percent
 from imbalance_explorer.plots.decision.sketch import Line, sketch
 from imbalance_explorer.plots.markup import bullets, joined, keys, table, tag
 from imbalance_explorer.plots.style import NEGATIVE, POSITIVE
 
+_IN_WORDS = {POOLED: "one of its rare values", MISSING: "empty"}
 _MARKS = "Brackets hold 95% intervals. A star marks what differs from the rest by more than chance."
 
 
@@ -17,8 +19,8 @@ def weak_segments(card: Result) -> Markup:
     positive, negative = card.class_names
     doing = {"tpr": f"of “{positive}” are found", "fpr": f"of “{negative}” are flagged"}
     found = [
-        f"Where {row.column} is {row.value} ({row.rows:,} rows), {percent(row.here)} {doing[row.rate]}, "
-        f"against {percent(row.overall)} overall."
+        f"Where {row.column} is {_IN_WORDS.get(row.value, row.value)} ({row.rows:,} rows), "
+        f"{percent(row.here)} {doing[row.rate]}, against {percent(row.overall)} overall."
         for row in card.weak_segments().itertuples()
     ]
     return bullets(found) if found else tag("p", "In no feature's segment does it do worse by more than chance.")

@@ -49,14 +49,15 @@ def sketch(
     y_text: Callable[[float], str] = short,
     star: tuple[float, float] | None = None,
     size: tuple[int, int] = (420, 190),
+    lowest: float = -np.inf,
 ) -> Markup:
-    """The lines under a title. The vertical axis always holds 0."""
+    """The lines under a title. The vertical axis always holds 0, and a line ends where it falls below the axis."""
     (width, height), stars = size, [star] if star else []
     xs = np.concatenate([*(np.asarray(line.x, float) for line in lines), [x for x, _ in (*x_ticks, *stars)]])
     ys = np.concatenate(
         [*(np.array(line.band or line.y, float).ravel() for line in lines), [0, *(y for _, y in stars)]]
     )
-    y_ticks = round_ticks(np.nanmin(ys), np.nanmax(ys), 4)
+    y_ticks = round_ticks(max(np.nanmin(ys), lowest), np.nanmax(ys), 4)
 
     def across(x: ArrayLike) -> FloatArray:
         return _LEFT + (np.asarray(x, float) - xs.min()) / (np.ptp(xs) or 1) * (width - _LEFT - _RIGHT)
@@ -65,7 +66,8 @@ def sketch(
         return height - _BOTTOM - (np.asarray(y, float) - y_ticks[0]) / np.ptp(y_ticks) * (height - _TOP - _BOTTOM)
 
     def points(x: ArrayLike, y: ArrayLike) -> str:
-        return " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(across(x), down(y), strict=True) if np.isfinite(b))
+        places = zip(across(x), down(y).round(1), strict=True)
+        return " ".join(f"{a:.1f},{b:.1f}" for a, b in places if b <= height - _BOTTOM)  # no gap passes either
 
     parts = []
     for tick, y in zip(y_ticks, down(y_ticks).round(1), strict=True):

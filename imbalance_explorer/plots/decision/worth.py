@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from imbalance_explorer.ensembles.result import Result
 from imbalance_explorer.ensembles.selection import Selection
-from imbalance_explorer.ensembles.summary import Summary
+from imbalance_explorer.ensembles.summary import CONSTANT, Summary
 from imbalance_explorer.metrics.thresholds import SAVING
 from imbalance_explorer.metrics.wording import money, percent
 from imbalance_explorer.plots.decision.sketch import Line, short, sketch
@@ -27,7 +27,7 @@ def against_others(summary: Summary, chosen: Selection, card: Result) -> Markup:
         cuts = chosen.savings(card.part).loc[["Best single cut-off", "Flag all"]]
         texts = [f"{money(cut.saving)} ({money(cut.low)} to {money(cut.high)})" for cut in cuts.itertuples()]
         rows = pd.concat([rows[:1], pd.DataFrame({rows.columns[0]: texts}, cuts.index), rows[1:]]).fillna("")
-    return table(rows.rename({"Always negative": "Flag none"}), marked=rows.index[:1])
+    return table(rows.rename({CONSTANT: "Flag none"}), marked=rows.index[:1])
 
 
 def gains_curve(card: Result) -> Markup:
@@ -36,7 +36,9 @@ def gains_curve(card: Result) -> Markup:
     lines = [Line(np.r_[0, gains.index], np.r_[0, gains[name]])]
     star = float(card.called.mean()), card[name]
     if card.stakes:
-        return sketch("Saving, by the share of rows flagged", lines, _SHARES, short, star)
+        # Flagging nearly all may lose far more than any decision saves, which would flatten the part that matters.
+        lowest = min(-best, star[1]) if (best := gains[name].max()) > 0 else -np.inf
+        return sketch("Saving, by the share of rows flagged", lines, _SHARES, short, star, lowest=lowest)
     title = f"Share of “{card.class_names[0]}” found, by the share of rows flagged"
     return sketch(title, [*lines, Line([0, 1], [0, 1], NEUTRAL, is_dotted=True)], _SHARES, percent, star)
 

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import imbalance_explorer as ie
+from tests.data.checks.tables import people
 from tests.tables import customers, saved
 
 SMALL = 'data.source=glass&ensembles.learners=["logistic_regression"]'
@@ -158,3 +159,13 @@ def test_the_first_click_on_a_page_that_was_just_built_counts(open_app, url):
     tab.go("Train")
     tab.press("Play")
     tab.until("model('curves').data.epoch.at(-1) > 5")
+
+
+def test_a_choice_that_stays_shows_the_new_tables_label(open_app, url, tmp_path):
+    tab = open_app(url + "?page=data&data.source=glass")
+    tab.sees("positive (29)")
+    table = people("patient", 100)
+    table["class"] = table.pop("target").map({True: "positive", False: "negative"})
+    tab.upload("Upload a file", saved(table, tmp_path / "visits.csv"))
+    tab.sees(f"positive ({(table['class'] == 'positive').sum()})")
+    expect(tab.page.get_by_role("combobox", name="Groups")).to_have_text("patient (guessed)")

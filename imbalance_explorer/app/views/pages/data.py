@@ -9,7 +9,7 @@ import param
 from imbalance_explorer.app.state.data import DataState
 from imbalance_explorer.app.state.findings import remedies
 from imbalance_explorer.app.views.components import Html, Upload, messages
-from imbalance_explorer.app.views.controls import compact
+from imbalance_explorer.app.views.controls import compact, offer
 from imbalance_explorer.app.views.layout import WIDE
 from imbalance_explorer.app.views.page import Page
 from imbalance_explorer.data.checks.target import read_labels
@@ -115,7 +115,8 @@ class DataPage(Page):
                 value = shown[name]
                 absent = {v: v for v in (value if name in _SEVERAL else [value]) if v not in offered[name].values()}
                 applies = name in ("target", "positive") or (state.source not in SHAPES and bool(offered[name]))
-                widget.param.update(options=offered[name] | absent, value=value, visible=applies or bool(value))
+                offer(widget, offered[name] | absent, value)
+                widget.visible = applies or bool(value)
         finally:
             self._filling = False
 

@@ -10,7 +10,7 @@ from panel.viewable import Viewable
 
 from imbalance_explorer.app.state.decide import DecideState
 from imbalance_explorer.app.views.components import Html, messages
-from imbalance_explorer.app.views.controls import compact, folded
+from imbalance_explorer.app.views.controls import compact, folded, offer
 from imbalance_explorer.app.views.layout import WIDE, drawn, grid
 from imbalance_explorer.app.views.page import Page
 from imbalance_explorer.app.views.pages.take_away import TakeAway
@@ -157,7 +157,7 @@ class DecidePage(Page):
         self._listing = True
         try:
             options = {"Period" if card.is_dated else "Choose a column": ""} | {name: name for name in columns}
-            self._segment.param.update(options=options, value=column)
+            offer(self._segment, options, column)
         finally:
             self._listing = False
         self.fill(
