@@ -165,7 +165,9 @@ class Tab:
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
 
     def upload(self, label, path):
-        self.page.locator("label", has_text=label).locator("input[type=file]").set_input_files(path)
+        chooser = self.page.locator("label", has_text=label).locator("input[type=file]")
+        chooser.evaluate("(input) => input.value = ''")  # the widget forgets its last file only after two seconds
+        chooser.set_input_files(path)
 
     def download(self, label):
         with self.page.expect_download() as saved:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numba
 import pytest
+from numba.core.caching import CacheImpl
 
 import imbalance_explorer as ie
 from imbalance_explorer import jit
@@ -37,7 +38,8 @@ def test_without_a_folder_for_the_cache_a_function_still_compiles(monkeypatch):
         return 2 * x
 
     # This locator serves only NUMBA_CACHE_DIR, so with none there is nowhere to write.
-    monkeypatch.setattr(numba.config, "CACHE_LOCATOR_CLASSES", "UserProvidedCacheLocator")
+    locators = [kind for kind in CacheImpl._locator_classes if "UserProvided" in kind.__name__]
+    monkeypatch.setattr(CacheImpl, "_locator_classes", locators)
     monkeypatch.setattr(numba.config, "CACHE_DIR", "")
     monkeypatch.setattr(jit, "_digest", lambda _: "")
     with pytest.raises(RuntimeError, match="cannot cache"):

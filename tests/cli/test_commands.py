@@ -83,7 +83,8 @@ def test_report_prints_its_path_and_records_the_picked_ensemble():
     result = run("report data.csv --settings settings.json")
     assert (result.exit_code, result.stdout) == (0, "report.html\n")
     assert "Pool" in result.stderr
-    assert "2 members, chosen by name, with its threshold at 0.200" in Path("report.html").read_text("utf-8")
+    assert "Members: Logistic regression + SMOTE (50%); Bagging (50%)." in Path("report.html").read_text("utf-8")
+    assert settings_in("report.html")["ensembles"]["threshold"] == 0.2
     assert settings_in("report.html")["ensembles"]["picks"] == PICKS
 
 

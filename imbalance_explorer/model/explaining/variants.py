@@ -32,7 +32,7 @@ def _stacked(X: pd.DataFrame, batch: list[Variant], ends: IntArray) -> pd.DataFr
     for name, column in X.items():
         sources, places = [column], rows.copy()
         for (changed, _, values), end in zip(batch, ends, strict=True):
-            if changed == name:
+            if changed == name and len(values):
                 places[end - len(values) : end] = sum(map(len, sources)) + np.arange(len(values))
                 sources.append(values)
         columns[name] = (pd.concat(sources) if sources[1:] else column).array.take(places)

@@ -7,9 +7,9 @@ import panel_material_ui as pmui
 import param
 
 from imbalance_explorer.app.state.data import DataState
-from imbalance_explorer.app.state.findings import remedies
 from imbalance_explorer.app.views.components import Html, Upload, messages
 from imbalance_explorer.app.views.controls import compact, offer
+from imbalance_explorer.app.views.finding_buttons import buttons_for
 from imbalance_explorer.app.views.layout import WIDE
 from imbalance_explorer.app.views.page import Page
 from imbalance_explorer.data.checks.target import read_labels
@@ -156,7 +156,7 @@ class DataPage(Page):
         state, notes, self._remedies = self.state, [], {}
         for alike in in_order(state.findings):
             buttons = []
-            for label, settings in remedies(alike, state.dataset, state.recipe).items():
+            for label, settings in buttons_for(alike, state.dataset, state.recipe).items():
                 if settings.keys() & READING and not state.can_read_again:
                     continue
                 # Named by what it does, so that a second click on a list that has since changed does nothing else.

@@ -10,7 +10,7 @@ _LEFT_OUT_UNLESS_KEPT = ("leak", "identifier", "constant")
 _WORTH_DROPPING = ("mostly empty", "many categories")
 
 
-def remedies(alike: Alike, data: Dataset, recipe: DataRecipe) -> dict[str, Values]:
+def buttons_for(alike: Alike, data: Dataset, recipe: DataRecipe) -> dict[str, Values]:
     """The settings that each of a finding's buttons changes, by its label. Labels use the controls' own words."""
     columns, it = alike.columns, "them" if len(alike.findings) > 1 else "it"
     if alike.kind in GUESSABLE and columns:
