@@ -4,6 +4,7 @@ python -m benchmarks.deciding
 """
 
 import time
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -68,6 +69,7 @@ def changes():
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", ie.DataWarning)  # flagged rows are unlike the training rows
     ie.train_pool("glass").select().importance()  # loads the compiled code
     print("| Table | Same top reason as shap | Speed against shap | Importance ÷ pool, time |\n|---|---|---|---|")
     for source in "german_credit", *(FIELD / f"{name}.csv.gz" for name in ("lending", "churn", "spam")):

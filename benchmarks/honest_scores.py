@@ -4,6 +4,7 @@ python -m benchmarks.honest_scores
 """
 
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -61,13 +62,14 @@ def guessing_time():
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", ie.DataWarning)  # later rows hold values that training never saw
     print("| Table | Split | Stated (95% interval) | In use | Interval holds it |\n|---|---|---|---|---|")
     for trap in liver_visits, flights, light_chain, coin_tosses:
-        draws = [trap(np.random.default_rng(seed)) for seed in range(3)]
+        draws = [trap(np.random.default_rng(seed)) for seed in range(20 if trap is liver_visits else 3)]  # it is small
         plain = {"groups": False, "time": False, "keep": ["chapter"] * (trap is light_chain)}
         for name, choices in ("Default", {}), ("Plain random", plain):
             stated, low, high, true, held = np.mean([stated_and_true(*draw, **choices) for draw in draws], axis=0)
-            figures = f"{stated:.2f} ({low:.2f}–{high:.2f}) | {true:.2f} | {3 * held:.0f} of 3"
+            figures = f"{stated:.2f} ({low:.2f}–{high:.2f}) | {true:.2f} | {len(draws) * held:.0f} of {len(draws)}"
             print(f"| {trap.__name__} | {name} | {figures} |")
     guessing, reading = guessing_time()
     print(f"\nGuessing on 300,000 flights takes {guessing / reading:.2f} times as long as reading them as CSV.")

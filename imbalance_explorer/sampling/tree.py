@@ -11,7 +11,7 @@ from imbalance_explorer.network.vectors import LANES, at, broadcast, load, maxim
 from imbalance_explorer.parallel import checkpoint
 
 LEAF = 128
-MOST_COMPARED = 16_384  # rows for each query, from the nearest leaves. This keeps the time linear in the rows
+MOST_COMPARED = 8192  # rows for each query, from the nearest leaves. This keeps the time linear in the rows
 _SAMPLED = 64  # rows of a node, to choose its cut
 _WORK_FOR_A_CALL = 2_000_000_000  # well under a second
 

@@ -101,8 +101,11 @@ class Profile:
         tally[_MARKS:] = [np.count_nonzero(mark) for mark in self._marks(filled)]
         return tally
 
-    def changes(self, tally: FloatArray, level: float) -> Iterator[str]:
-        """Each change, in words that follow the column's name. `level` is the chance of a false alarm in each test."""
+    def changes(self, tally: FloatArray, level: float, known_factor: float | None = None) -> Iterator[str]:
+        """Each change, in words that follow the column's name. `level` is the chance of a false alarm in each test.
+
+        `known_factor` is a change of unit that other columns have shown.
+        """
         rows, filled = tally[_ROWS], tally[_FILLED]
         gaps = 1 - filled / rows
         matters = gaps - self.gaps > LEAST_NEW + self.gaps * (1 - self.gaps) / 4
@@ -110,7 +113,7 @@ class Profile:
             yield f"is empty in {percent(gaps)} of rows, against {percent(self.gaps)} in training"
         if not (filled and self.variation.rows):
             return
-        if factor := self._factor(tally, level):
+        if factor := self._factor(tally, level) or known_factor:
             rounded = value_text(float(f"{max(factor, 1 / factor):.1g}"))
             times = f"{rounded} times" if factor > 1 else f"1/{rounded} of"
             yield f"is about {times} its size in training, as if in another unit"

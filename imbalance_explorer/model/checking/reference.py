@@ -14,6 +14,7 @@ from imbalance_explorer.data.schema import Schema
 from imbalance_explorer.errors import quoted
 from imbalance_explorer.metrics.wording import percent
 from imbalance_explorer.model.checking.profile import Profile
+from imbalance_explorer.model.checking.ties import Ties
 from imbalance_explorer.model.checking.variation import Clusters, Variation
 from imbalance_explorer.model.explaining.variants import score_variants
 
@@ -67,6 +68,7 @@ class Reference:
     leaning: tuple[float, ...]
     out_of_fold: Expected
     seen: Expected
+    ties: Ties = Ties()  # noqa: RUF009 - it is frozen
 
     @classmethod
     def of(
@@ -84,21 +86,27 @@ class Reference:
         # The time moves on, and other dates reach the model only as their distance from it.
         exempt = {name for name, kind in kinds.items() if time_column and (name == time_column or kind == "date")}
         columns = tuple(Profile.of(X[name].take(rows), kinds[name], some, name in exempt) for name in kinds)
-        return cls(columns, _leaning(X, score), *(Expected.of(each, clusters) for each in outputs))
+        leaning = _leaning(X, score)
+        by_leaning = [profile.name for _, profile in sorted(zip(leaning, columns, strict=True), key=lambda p: -p[0])]
+        tied = [name for name in by_leaning if time_column and kinds[name] == "number" and name not in exempt]
+        out_of_fold, seen = (Expected.of(each, clusters) for each in outputs)
+        return cls(columns, leaning, out_of_fold, seen, Ties.of(X[tied].take(rows)))
 
     def tally(self, X: pd.DataFrame, schema: Schema) -> FloatArray:
         """Sums over new rows, so that the tallies of a batch's chunks add up."""
         pairs = zip(self.columns, schema.features, strict=True)
-        return np.concatenate([profile.tally(X[feature.name], feature) for profile, feature in pairs])
+        tallies = [profile.tally(X[feature.name], feature) for profile, feature in pairs]
+        return np.concatenate([*tallies, self.ties.tally(X)])
 
     def changes(self, tally: FloatArray, probabilities: FloatArray, flags: BoolArray) -> Iterator[Finding]:
         """The columns that the model leans on come first, and then its own outputs."""
         level = FALSE_ALARMS / sum(profile.tests for profile in (*self.columns, self.seen.probabilities))
         tallies = np.split(tally, np.cumsum([profile.tally_length for profile in self.columns]))
+        factors = self.ties.factors(tallies[-1])
         for place in np.argsort(-np.array(self.leaning), kind="stable"):
             profile = self.columns[place]
             name = quoted(profile.name)
-            if changes := list(profile.changes(tallies[place], level)):
+            if changes := list(profile.changes(tallies[place], level, factors.get(profile.name))):
                 yield Finding(
                     CHANGED, f"Column {name} {', and '.join(changes)}.", profile.name, f"Column {name} has changed."
                 )

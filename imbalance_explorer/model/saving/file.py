@@ -18,6 +18,7 @@ from imbalance_explorer.metrics.thresholds import Cut
 from imbalance_explorer.model.card import Card, Figure
 from imbalance_explorer.model.checking.profile import Profile, Size
 from imbalance_explorer.model.checking.reference import Expected, Reference
+from imbalance_explorer.model.checking.ties import Ties
 from imbalance_explorer.model.checking.variation import Variation
 from imbalance_explorer.model.explaining.usual import Usual
 from imbalance_explorer.model.fitted import FittedModel, Labels
@@ -31,7 +32,7 @@ CLASSES: dict[str, type] = SAVED | {
     **{"schema": Schema, "feature": Feature, "form": Form, "calendar": Calendar, "encoder": Encoder},
     **{"mix": FittedMix, "blend": Blend, "calibration": Calibration, "platt": Platt, "cut": Cut, "costs": Costs},
     **{"reference": Reference, "profile": Profile, "size": Size, "variation": Variation, "expected": Expected},
-    "usual": Usual,
+    **{"ties": Ties, "usual": Usual},
 }
 
 

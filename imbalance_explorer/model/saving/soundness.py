@@ -43,6 +43,9 @@ def check_model(model: FittedModel) -> None:
     for feature, profile in zip(features, reference.columns, strict=True):
         _check_usual(model.usual[feature.name], feature.form.kind.replace("time", "number"))
         _check_profile(profile, feature.form.kind)
+    ties, numbers = reference.ties, {f.name for f in features if f.form.kind == "number"}
+    sizes = {len(ties.names), len(ties.means), len(ties.errors), *map(len, ties.errors)}
+    require(len(sizes) == 1 and set(ties.names) <= numbers, "the columns' ties")
     for expected in reference.out_of_fold, reference.seen:
         _check_profile(expected.probabilities, "number")
         _check_variation(expected.flag_variation, expected.flag_rate)

@@ -87,6 +87,17 @@ def test_one_days_rows_pass_though_days_differ_and_another_unit_still_fails():
     assert np.mean([trained(frame[:7200], time=False, drop="taken").check(day).passed for day in days[:3]]) == 0
 
 
+def test_another_unit_that_passes_for_another_season_is_caught_by_the_columns_tied_to_it(tmp_path):
+    rng, day = np.random.default_rng(0), np.arange(8000) // 20
+    warmth, dryness = 35 - 30 * np.cos(day / 58) + rng.normal(0, 3, 8000), rng.gamma(4, 1, 8000)
+    frame = pd.DataFrame({"warmth": warmth, "dryness": dryness, "dew": warmth - dryness + rng.normal(0, 1, 8000)})
+    frame["taken"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(day, "D")
+    trained(frame.assign(outcome=frame["dew"] + rng.normal(0, 15, 8000) > 60), time="taken").save(tmp_path / "m.iem")
+    model, summer = ie.load_model(tmp_path / "m.iem"), [frame[day == d] for d in range(130, 230, 10)]
+    assert all(model.check(rows) for rows in summer)
+    assert all(model.check(rows.assign(dew=rows["dew"] / 10)).columns == ["dew"] for rows in summer)
+
+
 def test_a_few_people_with_many_rows_each_pass():
     def visits(people, seed):
         return loans(people, seed).loc[np.repeat(range(people), 10)].assign(shoe=36 + np.arange(10 * people) % 10)
