@@ -10,16 +10,21 @@ _YEARS_FOR_SEASONS = 2  # with fewer, a month is only one stretch of the past, w
 _FEWEST_PERIODS = 20
 _SPELLS = {"h": "%Y-%m-%d %H:00", "D": "%Y-%m-%d", "W": "Week of %Y-%m-%d", "M": "%Y-%m", "Q": "%Y Q%q", "Y": "%Y"}
 _EPOCH_RANGE = 3e8, 4e9  # seconds: 1979 to 2096
+SERIAL = "D"  # days since 1899, as a spreadsheet writes a date that has lost its format
+_SERIAL_OF_1970 = 25_569
+_SERIAL_RANGE = 32_874, 54_789  # 1990 to 2050
 _WEEKDAYS = dict(enumerate(("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")))
 
 
 def date_code(column: pd.Series) -> str | None:
-    """How a column of numbers spells dates, if it does: "%Y%m%d", or the unit of a Unix time."""
+    """How a column of numbers spells dates, if it does: "%Y%m%d", `SERIAL`, or the unit of a Unix time."""
     if column.dtype.kind not in "iuf" or not column.count():
         return None
     low, high = column.min(), column.max()
     if low >= 19000101 and high <= 21001231:
         return "%Y%m%d" if as_dates(column, "%Y%m%d").count() == column.count() else None
+    if _SERIAL_RANGE[0] <= low and high <= _SERIAL_RANGE[1]:
+        return SERIAL
     scales = {"s": 1, "ms": 1000}
     return next((u for u, n in scales.items() if _EPOCH_RANGE[0] * n <= low and high <= _EPOCH_RANGE[1] * n), None)
 
@@ -28,6 +33,8 @@ def as_dates(column: pd.Series, code: str | None) -> pd.Series:
     """The dates that numbers in this `date_code` stand for. Without a code, the column as it is."""
     if code is None:
         return column
+    if code == SERIAL:
+        return pd.to_datetime(((column - _SERIAL_OF_1970) * 86_400).round().clip(-9e9, 9e9), unit="s")
     if code != "%Y%m%d":
         return pd.to_datetime(column, unit=code, errors="coerce")
     parts = {"year": column // 10_000, "month": column // 100 % 100, "day": column % 100}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from imbalance_explorer.data.calendar import as_dates, date_code
+from imbalance_explorer.data.calendar import SERIAL, as_dates, date_code
 from imbalance_explorer.data.checks.names import mentions
 
 _BIRTH = r".*birth.*|dob|born|bday|geb(urt.*)?|naissance|nacimiento|nascita|nascimento|urodzenia|.*рожд.*|.*生.*"
@@ -19,6 +19,7 @@ _EVENT = (
     "|purchase|claim|booking|snapshot|observ.*|recorded|invoice|timestamp"
 )
 _CLOCK = "date|time|datetime|timestamp|ts|dt|day|month|when|at|datum|fecha|дата"
+_DATE = "date|timestamp|datetime|datum|fecha|дата"
 _LIFETIME = pd.Timedelta(days=25 * 365)
 _FEWEST_TIMES = 6  # a test part, and folds with a stretch before them
 
@@ -28,8 +29,9 @@ def guess_time(frame: pd.DataFrame, candidates: Iterable[str]) -> str | None:
     found = {}
     for name in candidates:
         column = frame[name]
-        if column.dtype.kind in "iuf" and mentions(name, "date|timestamp|datetime|time|datum|fecha|дата"):
-            column = as_dates(column, date_code(column))
+        if column.dtype.kind in "iuf" and mentions(name, f"{_DATE}|time"):
+            code = date_code(column)
+            column = as_dates(column, code if code != SERIAL or mentions(name, _DATE) else None)  # or a race's time
         if column.dtype.kind != "M" or mentions(name, f"{_BIRTH}|{_LATER}") or column.count() < 0.9 * len(column):
             continue
         when = column.dropna().iloc[:: max(len(column) // 5000, 1)]

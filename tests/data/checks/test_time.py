@@ -31,6 +31,14 @@ def test_dates_written_as_numbers_are_a_time_only_under_a_name_that_says_so(numb
     assert (guess(order_date=numbers), guess(revenue=numbers)) == ("order_date", None)
 
 
+def test_a_spreadsheets_day_numbers_split_as_its_dates_do():
+    serial = (WHEN - pd.Timestamp("1899-12-30")).days
+    assert guess(finish_time=serial) is None
+    dated, numbered = (ie.train_pool(ie.load(FRAME.assign(date=d), "target"), "splines") for d in (WHEN, serial))
+    assert "latest" in dated.select().test.how and numbered.select().test.how == dated.select().test.how
+    pd.testing.assert_frame_equal(numbered.scores, dated.scores)
+
+
 def test_a_year_is_a_time_when_named_and_text_never_is():
     frame = FRAME.assign(year=WHEN.year, kind=np.where(FRAME["a"] > 0, "p", "q"))
     assert ie.load(frame, "target").time is None
