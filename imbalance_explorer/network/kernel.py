@@ -9,16 +9,19 @@ from imbalance_explorer.arrays import FloatArray, IntArray
 from imbalance_explorer.jit import inlined
 from imbalance_explorer.network.tiles import TILE
 from imbalance_explorer.network.vectors import (
+    ABREAST,
     HEIGHT,
     LANES,
     WIDTHS,
     Operand,
+    Vector,
     at,
     block_product,
     broadcast,
     exp_minus,
     load,
     prefetch,
+    sigmoids,
     store,
     total,
 )
@@ -47,6 +50,15 @@ def _product(forward: bool, out: Operand, a: Operand, b: Operand, depth: int, ro
 
 
 @inlined
+def _pull(unit: FloatArray, slopes: FloatArray, r: int) -> Vector:
+    """The slope by a unit's output weight. Its activations become the slope by its input, but for that weight."""
+    activation = load(unit, r)
+    pull = load(slopes, r) * activation
+    store(unit, r, pull - pull * activation)
+    return pull
+
+
+@inlined
 def shard_pass(
     tiles: FloatArray,
     shard: IntArray,
@@ -64,32 +76,28 @@ def shard_pass(
     w1, w2 = at(weights, 0), at(weights, units * inputs)
     hidden, slopes, by_w1 = at(scratch, 0), at(scratch, units * TILE), at(scratch, (units + 1) * TILE)
     by_w2, tail = at(by_w1, units * inputs * LANES), at(by_w1, units * (inputs + 1) * LANES)
-    early = (inputs + units - 1) // units * LANES if tiles.size > _CACHED_FLOATS else 0
+    early = (inputs + units - 1) // units * ABREAST * LANES if tiles.size > _CACHED_FLOATS else 0
 
     for start in range(0, rows, TILE):
         x = at(tiles, (first * TILE + start) * inputs)
         vectors = (min(rows - start, TILE) + LANES - 1) // LANES
-        used = vectors * LANES
+        used = (vectors + 1) // 2 * 2 * LANES  # loops below take two vectors at a time, and padding has no slope
 
         _product(True, (hidden, TILE, LANES), (w1, inputs, 1), (x, LANES, TILE), inputs, units, vectors)
         ahead = inputs * TILE
         for j in range(units):
-            for r in range(j * TILE, j * TILE + used, LANES):
-                store(hidden, r, 1 / (1 + exp_minus(load(hidden, r))))
+            for r in range(j * TILE, j * TILE + used, ABREAST * LANES):
+                sigmoids(hidden, r)
                 if early:  # the sigmoids leave memory idle, so the next tile travels meanwhile
                     for line in range(ahead, ahead + early, 16):
                         prefetch(x, line)
                     ahead += early
-        for r in range(0, used, LANES):
-            z = broadcast(w2[units])
-            for j in range(units):
-                z = z + load(hidden, j * TILE + r) * w2[j]
-            store(slopes, r, z * sign)
+        _product(True, (slopes, TILE, LANES), (w2, units, 1), (hidden, LANES, TILE), units, 1, vectors)
 
         by_bias, misses, hits = load(tail, 0), load(tail, LANES), load(tail, 2 * LANES)
         for r in range(0, used, LANES):
             # Both come from the exponential: 1 - hit would round a confident row's miss to exactly 0.
-            odds = exp_minus(load(slopes, r))
+            odds = exp_minus((load(slopes, r) + w2[units]) * sign)
             hit = load(x, (inputs - 1) * TILE + r) / (1 + odds)
             miss = odds * hit
             slope = miss * hit if soft else miss
@@ -100,15 +108,15 @@ def shard_pass(
         store(tail, 2 * LANES, hits)
 
         for j in range(units):
-            by_weight, weight = load(by_w2, j * LANES), broadcast(w2[j])
-            for r in range(0, used, LANES):
-                activation = load(hidden, j * TILE + r)
-                pull = load(slopes, r) * activation
-                by_weight = by_weight + pull
-                store(hidden, j * TILE + r, (pull - pull * activation) * weight)
-            store(by_w2, j * LANES, by_weight)
+            unit, even, odd = at(hidden, j * TILE), load(by_w2, j * LANES), broadcast(0)
+            for r in range(0, used, 2 * LANES):
+                even, odd = even + _pull(unit, slopes, r), odd + _pull(unit, slopes, r + LANES)
+            store(by_w2, j * LANES, even + odd)
         _product(False, (by_w1, inputs * LANES, LANES), (hidden, TILE, LANES), (x, TILE, LANES), vectors, units, inputs)
 
     for i in range(len(sums)):
         sums[i] = total(load(by_w1, i * LANES)) * (-sign if i < len(weights) else 1.0)
         store(by_w1, i * LANES, 0)
+    for j in range(units):  # the factor that `_pull` left out
+        for i in range(j * inputs, (j + 1) * inputs):
+            sums[i] *= w2[j]

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from imbalance_explorer.arrays import BoolArray, FloatArray, IntArray, Rows
-from imbalance_explorer.network.vectors import LANES
 
-# Twelve vectors split evenly into register blocks, and avoid the cache conflicts of a power of two.
-TILE = 12 * LANES
+# Rows. At any vector width they split evenly into register blocks, and avoid the cache conflicts of a power of two.
+TILE = 192
 # A shard is the unit of work for a thread. Its size is fixed, so sums do not depend on the thread count.
 SHARD = 64 * TILE
 

@@ -24,8 +24,10 @@ LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
 # The widest block of sums for each height from 1, with 32 registers or with 16.
 WIDTHS = (4, 4, 4, 4, 4, 4) if "+avx512f" in _FEATURES or "+neon" in _FEATURES else (4, 4, 3, 3, 2, 2)
 HEIGHT = len(WIDTHS)
+ABREAST = 4  # vectors that `sigmoids` takes at once
 
 _Emit: TypeAlias = Callable[..., ir.Value]  # from a builder and operands; compiled code passes only the operands
+Vector: TypeAlias = ir.Value
 Operand: TypeAlias = tuple[ir.Value, int, int]  # the address of a matrix, and its two strides
 
 _FLOAT, _INTEGER = ir.FloatType(), ir.IntType(32)
@@ -200,8 +202,11 @@ def block_product(
 def exp_minus(builder: ir.IRBuilder, z: ir.Value) -> ir.Value:
     """exp(-z), held within 2**±40 so that neither it nor a product of a few overflows or goes denormal."""
 
+    lanes = z.type.count
+    integers = ir.VectorType(_INTEGER, lanes)
+
     def constant(number: float) -> ir.Value:
-        return _FLOATS([number] * LANES)
+        return z.type([number] * lanes)
 
     x = builder.fmul(z, constant(-1.442695041))
     for comparison, limit in ("<", constant(40.0)), (">", constant(-40.0)):
@@ -213,8 +218,17 @@ def exp_minus(builder: ir.IRBuilder, z: ir.Value) -> ir.Value:
     power = constant(_TWO_TO_THE[0])
     for coefficient in _TWO_TO_THE[1:]:
         power = _fused(builder, power, fraction, constant(coefficient))
-    whole = builder.shl(builder.bitcast(rounded, _INTEGERS), _INTEGERS([23] * LANES))
-    return builder.fmul(power, builder.bitcast(whole, _FLOATS), flags=_FUSABLE)
+    whole = builder.shl(builder.bitcast(rounded, integers), integers([23] * lanes))
+    return builder.fmul(power, builder.bitcast(whole, z.type), flags=_FUSABLE)
+
+
+@_operation(types.none, pointer, types.intp)
+def sigmoids(builder: ir.IRBuilder, floats: ir.Value, offset: ir.Value) -> None:
+    """Replace ABREAST vectors by their sigmoids. Each is a long chain of steps, so one alone would leave units idle."""
+    kind = ir.VectorType(_FLOAT, ABREAST * LANES)
+    place, one = builder.bitcast(at(builder, floats, offset), kind.as_pointer()), kind([1.0] * kind.count)
+    odds = exp_minus(builder, builder.load(place, align=4))
+    builder.store(builder.fdiv(one, builder.fadd(one, odds, flags=_FUSABLE)), place, align=4)
 
 
 # 2**x on [-0.5, 0.5], highest power first: a least-squares fit of the relative error, exact at 0.
