@@ -166,8 +166,11 @@ class DecidePage(Page):
 
     def _show_drivers(self) -> None:
         drivers, card = self.state.why.drivers, self._card
-        self._why.show(
-            joined(importance_bars(drivers, _DRIVERS), effect_plots(drivers, card.class_names[0]))
-            if drivers and card
-            else ""
-        )
+        if drivers and card:
+            positive = card.class_names[0]
+            self.fill(
+                self._why, lambda: joined(importance_bars(drivers, _DRIVERS), effect_plots(drivers, positive)), 0.06
+            )
+        else:
+            self.state.jobs.cancel(self._why)
+            self._why.show("")

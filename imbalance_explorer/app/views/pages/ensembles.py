@@ -108,12 +108,11 @@ class EnsemblesPage(Page):
         self._size.param.update(visible=in_use == "CD", end=max(front, state.size, 1))
 
     def _show_choice(self) -> None:
-        """The few figures that a click waits for. The table follows from a background job."""
+        """The few figures that a click waits for. The tables follow from background jobs."""
         state, chosen, part = self.state, self.state.chosen, self.state.part
         shown = chosen or state.so_far
         self._plane.show_choice(shown)
         self._members.ticked = chosen.members if chosen else []
-        self._members.show(joined(cut_short(state.pool), member_table(state.pool, chosen)) if state.summary else "")
         if shown:
             card = getattr(shown, part if chosen else "validation")
             title = f"Your ensemble of {len(shown.members)}" if chosen else "Auto so far"
@@ -124,8 +123,10 @@ class EnsemblesPage(Page):
             where = " Change the decision on the Decide page." * state.decision_fault
             self._scores.show(joined(note(state.empty + where), note(state.remark)))
         if (summary := state.summary) and summary.pool.scored:
-            t, size = state.t, state.size or None
+            t, size, pool = state.t, state.size or None, state.pool
+            self.fill(self._members, lambda: joined(cut_short(pool), member_table(pool, chosen)), after=0.06)
             self.fill(self._table, lambda: rules_table(summary, chosen, t, size, part), after=0.1)
         else:
-            state.jobs.cancel(self._table)
-            self._table.show("")
+            for pane, content in (self._table, ""), (self._members, cut_short(state.pool) if summary else ""):
+                state.jobs.cancel(pane)
+                pane.show(content)
