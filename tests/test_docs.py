@@ -34,6 +34,7 @@ COMMANDS = [
     for line in "".join(blocks(page, "sh")).splitlines()
     if line.startswith("imbalance-explorer ")
 ]
+TRAINING = {line.split()[-1]: line for line in COMMANDS if line.split()[1] == "train"}  # by the model file written
 
 
 @pytest.fixture(autouse=True)
@@ -54,6 +55,8 @@ def test_a_command_runs(line):
     if name == "serve" or OWN_FILE in line or "--scheduler" in line:  # these can only have their options checked
         assert main.commands[name].make_context(name, arguments).params
     else:
+        if arguments[0] in TRAINING:
+            CliRunner().invoke(main, shlex.split(TRAINING[arguments[0]])[1:], catch_exceptions=False)
         result = CliRunner().invoke(main, [name, *arguments], catch_exceptions=False)
         assert result.exit_code == 0, result.stderr
 

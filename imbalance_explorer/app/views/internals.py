@@ -20,6 +20,9 @@ from panel.reactive import Syncable
 # Bokeh models need. `lock` is Panel's mark for a coroutine that must hold it.
 Syncable._event_coroutine.lock = True
 
+# Panel waits 50 ms for more changes from a widget, which suits a dragged slider. These change once.
+pmui.TextInput._debounce = pmui.Select._debounce = 1
+
 
 # Bokeh takes a model that has just come from the server for the browser's own, and sends it back whole with its first
 # event. For a component that throws, and the click is lost.
