@@ -4,6 +4,7 @@ Each command imports what it needs, so that --help is instant.
 """
 
 import io
+import os
 import sys
 import warnings
 
@@ -46,5 +47,7 @@ def main() -> None:
     """See what class imbalance does to a classifier, then build a good one."""
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"  # without a line of our source
     warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # its count of the work that Ctrl-C dropped
+    # Python's helper process frees the locks that a quick exit leaves, and would warn that it has done so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a column name's letters

@@ -11,6 +11,7 @@ from types import NoneType, UnionType
 from typing import Literal, Protocol, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
 from imbalance_explorer.data.calendar import Calendar
 from imbalance_explorer.errors import InputError, quoted
@@ -111,6 +112,8 @@ def _build(cls: type, name: str, fields: dict[str, object]) -> object:
 
 def _is_of(value: object, hint: object) -> bool:
     origin, parts = get_origin(hint) or hint, get_args(hint)
+    if origin is NDArray:  # from NumPy 2.5 it is an alias that hides the class
+        origin = np.ndarray
     if origin in (Union, UnionType):
         return any(_is_of(value, part) for part in parts)
     if origin is Literal:
