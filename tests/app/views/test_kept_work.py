@@ -64,7 +64,7 @@ def test_choices_come_back_with_their_table(open_app, url, tmp_path):
 
 def test_a_link_s_choices_do_not_refuse_another_file(open_app, url, tmp_path):
     tab = with_own_file(open_app(url + "?page=data"), tmp_path)
-    tab.page.wait_for_url("**age**")
+    tab.page.wait_for_url("**data.drop=**")
     tab.page.reload()
     tab.sees("Upload your file")
     tab.until("Bokeh.documents[0].is_idle")
