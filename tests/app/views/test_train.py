@@ -162,6 +162,15 @@ def test_points_are_added_and_erased_by_hand_and_survive_a_reload(open_app, url)
     tab.sees("Validation: 48 positive, 952 negative")
 
 
+def test_two_quick_clicks_add_two_points(open_app, url):
+    tab = open_app(url)
+    tab.until("model('surface_0')")
+    tab.press("Edit points")
+    tab.sees("Click or drag")
+    tab.page.mouse.dblclick(*place(tab, 0.2, 0.2))
+    tab.sees("Training: 97 positive")
+
+
 def test_real_data_gets_a_surface_over_any_two_features(open_app, url):
     tab = played(open_app(url + "?data.source=german_credit&train.speed=full"))
     tab.press("Two features")

@@ -64,7 +64,7 @@ class Sketcher(Component):
             border-radius:50%;pointer-events:none;background:${model.colour}`
           dots.push(Bokeh.index.find_one(plot).shadow_el.appendChild(dot))
         }
-        if (kind == "tap" || kind == "panend") {
+        if (kind.endsWith("tap") || kind == "panend") {
           model.send_msg(stroke)
           const drawn = dots
           setTimeout(() => drawn.forEach((dot) => dot.remove()), 300)
@@ -88,7 +88,7 @@ class Sketcher(Component):
         self._plots = plots
         for plot in plots:
             trace = CustomJS(args={"plot": plot, "owner": self.owner}, code=_TRACE)
-            for event in "tap", "panstart", "pan", "panend":
+            for event in "tap", "doubletap", "panstart", "pan", "panend":  # a quick second click is a double tap
                 plot.js_on_event(event, trace)
         self.use(self.colour)
 
