@@ -28,7 +28,10 @@ THEME = {
     mode: {
         "palette": {"primary": {"main": accent}},
         "typography": {"button": {"textTransform": "none"}},
-        "components": {"MuiDrawer": {"styleOverrides": {"paper": {"backgroundImage": "none"}}}},
+        "components": {
+            "MuiDrawer": {"styleOverrides": {"paper": {"backgroundImage": "none"}}},
+            "MuiTooltip": {"styleOverrides": {"tooltip": {"backgroundColor": "#333333"}}},
+        },
     }
     for mode, accent in (("light", ACCENT), ("dark", DARK_ACCENT))
 }

@@ -71,6 +71,7 @@ def test_the_theme_outlives_a_reload(open_app, url):
     tab = open_app(url + "?page=ensembles&" + SETTINGS)
     for theme in "dark", "light":
         tab.page.get_by_label("Toggle theme").click()
+        tab.page.mouse.move(0, 0)  # or its tooltip may be caught fading in
         for _ in "before", "after":
             tab.sees(READY["ensembles"])
             tab.page.locator(f".mui-{theme} > header").wait_for()
