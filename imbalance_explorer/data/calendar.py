@@ -13,6 +13,8 @@ _EPOCH_RANGE = 3e8, 4e9  # seconds: 1979 to 2096
 SERIAL = "D"  # days since 1899, as a spreadsheet writes a date that has lost its format
 _SERIAL_OF_1970 = 25_569
 _SERIAL_RANGE = 32_874, 54_789  # 1990 to 2050
+_PER_SECOND = {"s": 1, "ms": 1000}
+DATE_CODES = "%Y%m%d", SERIAL, *_PER_SECOND
 _WEEKDAYS = dict(enumerate(("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")))
 
 
@@ -25,8 +27,7 @@ def date_code(column: pd.Series) -> str | None:
         return "%Y%m%d" if as_dates(column, "%Y%m%d").count() == column.count() else None
     if _SERIAL_RANGE[0] <= low and high <= _SERIAL_RANGE[1]:
         return SERIAL
-    scales = {"s": 1, "ms": 1000}
-    return next((u for u, n in scales.items() if _EPOCH_RANGE[0] * n <= low and high <= _EPOCH_RANGE[1] * n), None)
+    return next((u for u, n in _PER_SECOND.items() if _EPOCH_RANGE[0] * n <= low and high <= _EPOCH_RANGE[1] * n), None)
 
 
 def as_dates(column: pd.Series, code: str | None) -> pd.Series:

@@ -118,6 +118,11 @@ class Page:
         pane.fade()
         self.state.jobs.start(pane, work, pane.show, end)
 
+    def put(self, pane: Html, content: object) -> None:
+        """Show this at once, in place of whatever `fill` is still building for the pane."""
+        self.state.jobs.cancel(pane)
+        pane.show(content)
+
     def _report(self, fault: str) -> None:
         """For the end of a job that only draws, and so must not clear another's fault."""
         if fault:

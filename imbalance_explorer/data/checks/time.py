@@ -18,8 +18,8 @@ _EVENT = (
     "order(ed)?|transaction|trans|txn|visit|event|created|scheduled|appl(ied|ication)|issued?|admi(t|ssion|tted)"
     "|purchase|claim|booking|snapshot|observ.*|recorded|invoice|timestamp"
 )
-_CLOCK = "date|time|datetime|timestamp|ts|dt|day|month|when|at|datum|fecha|дата"
 _DATE = "date|timestamp|datetime|datum|fecha|дата"
+_CLOCK = f"{_DATE}|time|ts|dt|day|month|when|at"
 _LIFETIME = pd.Timedelta(days=25 * 365)
 _FEWEST_TIMES = 6  # a test part, and folds with a stretch before them
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from imbalance_explorer.arrays import TEXT
-from imbalance_explorer.data.calendar import SERIAL, Calendar
+from imbalance_explorer.data.calendar import DATE_CODES, Calendar
 from imbalance_explorer.data.encoding import Encoder, is_text
 from imbalance_explorer.data.limits import MAX_CATEGORIES, MAX_ENCODED_COLUMNS
 from imbalance_explorer.data.reading.columns import NOTATIONS, SETTINGS
@@ -84,9 +84,7 @@ def _check_first_step(step: object, X: pd.DataFrame) -> None:
 def _check_calendar(calendar: Calendar, X: pd.DataFrame) -> None:
     dates = [name for name in X if X[name].dtype.kind == "M"]
     require(calendar.time in X and not is_text(X[calendar.time]), "the calendar")
-    require(
-        calendar.code in ((None,) if calendar.time in dates else (None, "%Y%m%d", SERIAL, "s", "ms")), "the calendar"
-    )
+    require(calendar.code in ((None,) if calendar.time in dates else (None, *DATE_CODES)), "the calendar")
     require(set(calendar.parts) <= {"hour", "weekday", "month"} and set(calendar.dates) <= set(dates), "the calendar")
     require(calendar.code or calendar.time in dates or not (calendar.parts or calendar.dates), "the calendar")
 

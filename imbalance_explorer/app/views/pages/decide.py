@@ -172,5 +172,4 @@ class DecidePage(Page):
                 self._why, lambda: joined(importance_bars(drivers, _DRIVERS), effect_plots(drivers, positive)), 0.06
             )
         else:
-            self.state.jobs.cancel(self._why)
-            self._why.show("")
+            self.put(self._why, "")

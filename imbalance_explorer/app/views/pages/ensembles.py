@@ -127,6 +127,5 @@ class EnsemblesPage(Page):
             self.fill(self._members, lambda: joined(cut_short(pool), member_table(pool, chosen)), after=0.06)
             self.fill(self._table, lambda: rules_table(summary, chosen, t, size, part), after=0.1)
         else:
-            for pane, content in (self._table, ""), (self._members, cut_short(state.pool) if summary else ""):
-                state.jobs.cancel(pane)
-                pane.show(content)
+            self.put(self._table, "")
+            self.put(self._members, cut_short(state.pool) if summary else "")
